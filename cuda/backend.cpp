@@ -1,6 +1,7 @@
 #include <deque>
 #include <optional>
 
+#include "core/batch/storage.hpp"
 #include "cuda/collider.hpp"
 #include "cuda/crowds.hpp"
 #include "cuda/kernels.hpp"

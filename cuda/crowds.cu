@@ -1,5 +1,6 @@
 #include "cuda/crowds.hpp"
 
+#include "core/crowd/crew_memory.hpp"
 #include "core/crowd/step.hpp"
 #include "cuda/crew.cuh"
 #include "cuda/warp_space.cuh"

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/collision/backend_tree.hpp"
 #include "cuda/memory.hpp"
 
 namespace undula::cuda {

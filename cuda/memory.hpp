@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/batch/storage.hpp"
+#include "core/batch/memory.hpp"
 #include "cuda/runtime.hpp"
 
 namespace undula::cuda {

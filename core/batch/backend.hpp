@@ -9,6 +9,7 @@
 
 #include "core/batch/model.hpp"
 #include "core/collision/backend.hpp"
+#include "core/collision/backend_tree.hpp"
 #include "core/dynamics/observe.hpp"
 
 // What a backend implements. Every call covers many worlds, takes and gives host memory, and
@@ -49,17 +50,6 @@ class BackendBatch {
   virtual void detect(int body, const Vec3<double>& offset, std::span<Detection> out) = 0;
 };
 
-/// An LBVH over boxes that are held on the device.
-class BackendTree {
- public:
-  virtual ~BackendTree() = default;
-
-  /// Allocates nothing and, on a GPU, does not wait.
-  virtual void build() = 0;
-  virtual void wait() = 0;
-  virtual std::vector<TreeNode> read_nodes() = 0;
-};
-
 struct BatchSize {
   std::int64_t worlds;
   Precision precision;
@@ -82,7 +72,7 @@ class Backend {
 std::unique_ptr<Backend> open_cpu_backend();
 
 /// Raise this with any change to a type that this header reaches: the plug-in shares them all.
-inline constexpr int plugin_version = 2;
+inline constexpr int plugin_version = 3;
 
 /// What the CUDA plug-in's one exported function returns.
 struct PluginTable {

@@ -20,6 +20,8 @@ std::string_view status_name(WorldStatus status) {
       return "crowded";
     case WorldStatus::tangled:
       return "tangled";
+    case WorldStatus::unconverged:
+      return "unconverged";
   }
   return "unknown";
 }
@@ -40,6 +42,9 @@ std::string_view status_advice(WorldStatus status) {
     case WorldStatus::tangled:
       return "two surfaces crossed too deeply to be separated; check that they start apart, and "
              "raise or remove simulation.substeps";
+    case WorldStatus::unconverged:
+      return "the pressure solve did not converge; raise fluid.max_iterations or fluid.tolerance, "
+             "or use double precision";
   }
   return "";
 }

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
-
-#include "core/batch/views.hpp"
 
 // A backend's memory, and typed arrays in it.
 namespace undula {
@@ -19,36 +16,6 @@ class Memory {
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
 };
-
-template <class To>
-To convert(double value) {
-  return static_cast<To>(value);
-}
-
-template <class To>
-Cluster<To> convert(const Cluster<double>& cluster) {
-  return {convert<To>(cluster.centre), convert<To>(cluster.radius), convert<To>(cluster.gain)};
-}
-
-template <class To>
-PointTile<To> convert(const PointTile<double>& tile) {
-  PointTile<To> result{};
-  std::copy_n(tile.x, lane_count, result.x);
-  std::copy_n(tile.y, lane_count, result.y);
-  std::copy_n(tile.z, lane_count, result.z);
-  std::copy_n(tile.gain, lane_count, result.gain);
-  return result;
-}
-
-template <class To, class From>
-auto convert_all(const std::vector<From>& values) {
-  std::vector<decltype(convert<To>(values[0]))> result;
-  result.reserve(values.size());
-  for (const From& value : values) {
-    result.push_back(convert<To>(value));
-  }
-  return result;
-}
 
 template <class T>
 T* allocate(Memory& memory, std::int64_t count) {

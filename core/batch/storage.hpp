@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <type_traits>
 #include <utility>
@@ -7,10 +8,40 @@
 
 #include "core/batch/backend.hpp"
 #include "core/batch/memory.hpp"
-#include "core/crowd/crew.hpp"
+#include "core/crowd/crew_memory.hpp"
 
 // Lays a model and its worlds out in a backend's memory, in that backend's precision.
 namespace undula {
+
+template <class To>
+To convert(double value) {
+  return static_cast<To>(value);
+}
+
+template <class To>
+Cluster<To> convert(const Cluster<double>& cluster) {
+  return {convert<To>(cluster.centre), convert<To>(cluster.radius), convert<To>(cluster.gain)};
+}
+
+template <class To>
+PointTile<To> convert(const PointTile<double>& tile) {
+  PointTile<To> result{};
+  std::copy_n(tile.x, lane_count, result.x);
+  std::copy_n(tile.y, lane_count, result.y);
+  std::copy_n(tile.z, lane_count, result.z);
+  std::copy_n(tile.gain, lane_count, result.gain);
+  return result;
+}
+
+template <class To, class From>
+auto convert_all(const std::vector<From>& values) {
+  std::vector<decltype(convert<To>(values[0]))> result;
+  result.reserve(values.size());
+  for (const From& value : values) {
+    result.push_back(convert<To>(value));
+  }
+  return result;
+}
 
 /// Builds a tree in the backend's memory, and keeps it for as long as the batch lives.
 using TreeMaker = std::function<const TreeNode*(std::span<const Aabb>)>;
@@ -131,36 +162,6 @@ std::int64_t bytes_per_world(const Model& model) {
   std::int64_t bytes = 0;
   for_each_array(batch, [&]<class T>(T*, std::int64_t entries) { bytes += entries * sizeof(T); });
   return bytes;
-}
-
-template <class Real>
-std::int64_t bytes_per_crew(const ModelView<Real>& model) {
-  CrowdSpace<Real> space{};
-  std::int64_t bytes = 0;
-  for_each_array(space, model,
-                 [&]<class T>(T*, std::int64_t entries) { bytes += entries * sizeof(T); });
-  return bytes;
-}
-
-/// Working memory for some crews.
-template <class Real>
-std::vector<CrowdSpace<Real>> allocate_crews(Memory& memory, const ModelView<Real>& model,
-                                             int crews) {
-  constexpr std::int64_t line = 128;  // Keeps the crews, and their mode vectors, on separate lines.
-  std::int64_t bytes = 0;
-  const auto carve = [&](CrowdSpace<Real>& space, unsigned char* block) {
-    for_each_array(space, model, [&]<class T>(T*& array, std::int64_t entries) {
-      array = block != nullptr ? reinterpret_cast<T*>(block + bytes) : nullptr;
-      bytes += (entries * std::int64_t{sizeof(T)} + line - 1) / line * line;
-    });
-  };
-  std::vector<CrowdSpace<Real>> spaces(crews);
-  carve(spaces.front(), nullptr);
-  auto* block = allocate<unsigned char>(memory, std::exchange(bytes, 0) * crews);
-  for (CrowdSpace<Real>& space : spaces) {
-    carve(space, block);
-  }
-  return spaces;
 }
 
 /// The part of a BackendBatch that is the same for any memory.

@@ -123,7 +123,7 @@ UNDULA_HOST_DEVICE void observe(const BatchView<Real>& batch, const Reading& rea
     case Field::modal:
       return put(reading.out, item,
                  root(batch.parameters[index].mass) * modes_of(batch, world, reading.body)[part]);
-    case Field::vertices:
+    default:
       return;
   }
 }

@@ -15,6 +15,9 @@ struct WorldValues {
   std::vector<BodyProperties> bodies;
   std::vector<double> container_friction;  ///< The containers', then the obstacles'.
   std::vector<Pulse> pulses;
+  FluidProperties fluid;
+  std::vector<ArticulationProperties> articulations;
+  std::vector<DriveProperties> drives;
   std::vector<double> varied;  ///< One for each of WorldSampler::columns().
 };
 

@@ -32,7 +32,7 @@ struct MeshFile {
   std::vector<std::string> warnings;
 };
 
-/// Reads a Gmsh file: version 2.2 or 4.1, text or binary. Throws InputError.
+/// Reads the tets of a Gmsh, TetGen, VTK, VTU, Medit, Vega or Abaqus file. Throws InputError.
 MeshFile read_mesh(const std::filesystem::path& path);
 
 /// The outer faces and the nodes on them. A quadratic face becomes four triangles.

@@ -2,13 +2,21 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
+#include <undula/devices.hpp>
 #include <undula/mesh.hpp>
 #include <undula/types.hpp>
 
 namespace undula {
+
+struct ModalProgress {
+  std::string stage;  ///< Such as "factorising".
+  int found = 0;      ///< Modes that have converged.
+  int wanted = 0;
+};
 
 struct ModalOptions {
   double poisson = 0.3;  ///< Above -1 and below 0.5.
@@ -16,9 +24,22 @@ struct ModalOptions {
   int order = 2;         ///< 1 for linear tets, which drops any edge nodes; 2 for quadratic.
   int threads = 0;       ///< 0 uses every core. The result does not depend on it.
   bool use_cache = true;
+
+  /// For an embedded surface: cells across its longest side; 0 chooses them from its volume.
+  int resolution = 0;
+
+  /// The region that cannot move, in the mesh's own coordinates, such as "x<0.001". Empty leaves
+  /// the body free. docs/meshes.md gives the grammar.
+  std::string fix{};
+
+  BackendKind backend = BackendKind::cpu;  ///< Where the eigenproblem is solved.
+  int device = 0;                          ///< Which GPU.
+
+  /// Optional; called on the caller's thread. An exception from it ends the solve.
+  std::function<void(const ModalProgress&)> on_progress{};
 };
 
-/// The lowest free vibrations of a mesh at unit Young's modulus, density and scale. Other values of
+/// The lowest vibrations of a mesh at unit Young's modulus, density and scale. Other values of
 /// those three only rescale it, so one basis serves every world.
 struct ModalBasis {
   double volume = 0;
@@ -28,7 +49,8 @@ struct ModalBasis {
 
   std::vector<double> eigenvalues;  ///< Squared angular frequencies, ascending.
 
-  /// The mesh's boundary_surface, in its coordinates; at order 1, that of its corner nodes.
+  /// The mesh's boundary_surface, in its coordinates; at order 1, that of its corner nodes. An
+  /// embedded surface stands here as it was given.
   SurfaceMesh surface;
 
   /// [vertex][3][mode] displacements of `surface`. A mode's square integrates to 1 over the body.
@@ -39,12 +61,23 @@ struct ModalBasis {
 
   std::vector<std::string> warnings;
 
+  /// Whether a region is fixed. The body then has no rigid motion.
+  bool fixed = false;
+
+  /// [3][mode] Each mode's integral over the body, by which gravity drives it. Empty for a free
+  /// body, whose integrals are zero.
+  std::vector<double> mode_integrals{};
+
   int mode_count() const { return static_cast<int>(eigenvalues.size()); }
 };
 
 /// Solves for the basis, or reads it from the cache. Throws InputError for bad options or a bad
 /// mesh. Disconnected parts move as one body, with a warning. Safe to call from several threads.
 ModalBasis compute_modes(const TetMesh& mesh, const ModalOptions& options = {});
+
+/// The same for the solid that a surface encloses, by embedding it in a grid of tets. The surface
+/// may be open or non-manifold, and may intersect itself.
+ModalBasis compute_embedded_modes(const SurfaceMesh& surface, const ModalOptions& options = {});
 
 /// The natural frequencies in Hz for a material (Pa, kg/m^3) and a uniform scale.
 std::vector<double> frequencies_hz(const ModalBasis& basis, double young, double density,

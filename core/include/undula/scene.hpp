@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -35,7 +36,7 @@ struct Geometry {
   double radius = 0;        ///< Sphere, capsule; of a torus, that of the tube's centre line.
   double length = 0;        ///< Capsule: the cylinder between the caps.
   double tube_radius = 0;   ///< Torus.
-  int resolution = 0;       ///< Cells across a built-in shape; 0 chooses it.
+  int resolution = 0;       ///< Cells across a built-in shape or an embedding; 0 chooses it.
   Vector3 normal{0, 0, 1};  ///< Plane: towards the side that bodies are on.
 
   bool operator==(const Geometry&) const = default;
@@ -86,7 +87,8 @@ struct Body {
   /// The name that it shares with its neighbours in the list, if they are copies of one body. A
   /// Variation of that name reaches them all.
   std::string group;
-  Vector3 offset{};  ///< Of a copy, from its group's `position`.
+  Vector3 offset{};   ///< Of a copy, from its group's `position`.
+  std::string fix{};  ///< The region that is held in place: see ModalOptions.
 };
 
 /// A constant force in the world frame (N), from `start` to `stop` (s).
@@ -103,6 +105,82 @@ struct Force {
   /// `scale`. Without it the force acts at the centre of mass.
   std::optional<Vector3> point;
   Pulse pulse;
+  std::string source;
+};
+
+enum class FluidBoundary { cut_cell, voxel };
+enum class FluidCoupling { exact, sampled };
+
+/// The numbers of a fluid that may differ from world to world.
+struct FluidProperties {
+  double density = 1000;    ///< kg/m^3
+  double viscosity = 1e-3;  ///< Pa s
+  double friction = 0.3;    ///< Of the tank's walls.
+  Vector3 lid_velocity{};   ///< Of the top wall, in its own plane.
+};
+
+/// A closed tank, aligned with the axes and full of an incompressible fluid.
+struct Fluid {
+  Vector3 size{};      ///< Full edge lengths, each a whole number of cells.
+  Vector3 position{};  ///< Of its centre.
+  double cell = 0;     ///< m
+  FluidProperties properties;
+  std::array<bool, 3> slip{};  ///< Whether the fluid slides freely on the walls across each axis.
+  FluidBoundary boundary = FluidBoundary::cut_cell;
+  FluidCoupling coupling = FluidCoupling::exact;
+  int stride = 2;            ///< Of the sampling array.
+  bool edge_rule = true;     ///< Whether the ends of its rows and columns are sampled too.
+  double tolerance = 1e-5;   ///< Of the pressure solve's residual, relative to its right side.
+  int max_iterations = 200;  ///< Of that solve; a world that needs more fails.
+  std::string source;
+};
+
+/// The numbers of an articulation that may differ from world to world.
+struct ArticulationProperties {
+  double scale = 1;    ///< Of every length. Densities stay.
+  double density = 0;  ///< kg/m^3; scales the file's masses to this mean. 0 keeps them.
+  double friction = 0.3;
+  Vector3 position{};  ///< Of the model's origin.
+  Quaternion orientation{1, 0, 0, 0};
+  Vector3 velocity{};          ///< Of a free root, at the figure's centre of mass.
+  Vector3 angular_velocity{};  ///< rad/s, in the world frame.
+};
+
+/// How the first link of an articulation is held.
+enum class Root { model, free, fixed };
+
+struct Articulation {
+  std::string name;
+  std::filesystem::path model;  ///< MJCF or URDF.
+  Root root = Root::model;
+  ArticulationProperties properties;
+  std::string source;
+};
+
+/// The numbers of a drive, all of which may differ from world to world. Its signal is
+/// offset + amplitude sin(2 pi frequency t + phase), in rad, m, N m or N.
+struct DriveProperties {
+  double offset = 0;
+  double amplitude = 0;
+  double frequency = 0;   ///< Hz
+  double phase = 0;       ///< rad
+  double phase_step = 0;  ///< rad, added to the phase from each of its joints to the next.
+  double ramp = 0;        ///< s over which the signal rises smoothly from nothing.
+  double stiffness = -1;  ///< Of a servo; negative chooses it.
+  double damping = -1;    ///< The same.
+  double max_torque = 1e300;
+};
+
+enum class DriveKind { position, torque };
+
+/// A position servo that follows a signal, or a torque that is the signal.
+struct Drive {
+  std::string name;
+  std::string articulation;
+  std::vector<std::string> joints;
+  DriveKind kind = DriveKind::position;
+  Vector3 axis{};  ///< What a ball joint turns about, in its link's axes; zero for other joints.
+  DriveProperties properties;
   std::string source;
 };
 
@@ -133,6 +211,9 @@ struct Scene {
   Output output;
   std::vector<std::string> warnings;  ///< What loading found odd but could accept.
   std::vector<Obstacle> obstacles;
+  std::optional<Fluid> fluid{};
+  std::vector<Articulation> articulations{};  ///< They follow `bodies` in every result.
+  std::vector<Drive> drives{};
 };
 
 /// Reads and checks a scene file. Each override has the form KEY=VALUE. Throws InputError.

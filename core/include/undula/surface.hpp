@@ -19,11 +19,21 @@ struct SurfaceFile {
   std::vector<std::int32_t> face_of_triangle;
 };
 
-/// Reads a Wavefront OBJ file, or the boundary of a file that read_mesh() takes. OBJ vertices and
-/// faces keep their order and winding, and degenerate faces stay. Throws InputError.
+/// Reads an OBJ, STL, PLY or OFF file, or the boundary of a file that read_mesh() takes. Vertices
+/// and faces keep their order and winding, and degenerate faces stay. Throws InputError.
 SurfaceFile read_surface(const std::filesystem::path& path);
 
-/// Whether the name is that of a surface format, which holds no tets: it ends in .obj, in any case.
+/// Whether the name is that of a surface format, which holds no tets. Case does not matter.
 bool is_surface_file(const std::filesystem::path& path);
+
+/// What a file says of a solid body, and what was repaired or left out while reading it.
+struct SolidFile {
+  TetMesh mesh;         ///< Without any tets if the file holds only a surface.
+  SurfaceMesh surface;  ///< The boundary of `mesh`, or the file's own surface, repaired.
+  std::vector<std::string> warnings;
+};
+
+/// Reads any mesh format, for compute_modes() or compute_embedded_modes(). Throws InputError.
+SolidFile read_solid(const std::filesystem::path& path);
 
 }  // namespace undula
