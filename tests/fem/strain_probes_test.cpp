@@ -86,7 +86,7 @@ double peak_strain(std::span<const double> field) {
   return peak;
 }
 
-/// Prints the figures that docs/meshes.md quotes.
+/// Prints the figures that docs/modes.md quotes.
 void expect_probes_see_peaks(const TetMesh& mesh, int order = 2, int count = 32) {
   const Resources resources{load_native_libraries()};
   const Discretisation body = discretise(mesh, order);
