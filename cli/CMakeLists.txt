@@ -5,6 +5,7 @@ find_package(nlohmann_json 3 REQUIRED)
 add_executable(undula_cli
   collide_command.cpp
   device_commands.cpp
+  inspect_command.cpp
   main.cpp
   mesh_commands.cpp
   run_command.cpp

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <undula/surface.hpp>
+
 #include "core/math/vec3.hpp"
 
 namespace undula::geometry {
@@ -41,20 +43,7 @@ std::int64_t count_open_edges(const SurfaceMesh& mesh) {
 }  // namespace
 
 Enclosure measure_enclosure(const SurfaceMesh& mesh) {
-  const auto point = [&](std::int32_t vertex) {
-    const Vector3& place = mesh.vertices[vertex];
-    return Vec3<double>{place[0], place[1], place[2]};
-  };
-  const double share = 1.0 / static_cast<double>(3 * mesh.triangles.size());
-  Vec3<double> mean{};
-  for (const auto& [a, b, c] : mesh.triangles) {
-    mean = mean + share * (point(a) + point(b) + point(c));
-  }
-  double volume = 0;
-  for (const auto& [a, b, c] : mesh.triangles) {
-    volume += dot(point(a) - mean, cross(point(b) - mean, point(c) - mean)) / 6;
-  }
-  return {volume, count_open_edges(mesh)};
+  return {enclosed_volume(mesh), count_open_edges(mesh)};
 }
 
 }  // namespace undula::geometry

@@ -1,3 +1,13 @@
-add_library(undula_io STATIC gmsh.cpp gmsh_cells.cpp obj.cpp raw_mesh.cpp read_mesh.cpp
-                             scanner.cpp)
+add_library(undula_io STATIC
+  contents.cpp
+  gmsh.cpp
+  gmsh_cells.cpp
+  raw_mesh.cpp
+  read_mesh.cpp
+  scanner.cpp)
 target_link_libraries(undula_io PUBLIC undula_geometry PRIVATE fmt::fmt)
+
+# The formats that hold only a surface.
+target_sources(undula_io PRIVATE
+  obj.cpp
+  read_surface.cpp)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,5 +36,16 @@ struct SolidFile {
 
 /// Reads any mesh format, for compute_modes() or compute_embedded_modes(). Throws InputError.
 SolidFile read_solid(const std::filesystem::path& path);
+
+/// In cubic mesh units; negative if the faces point inwards. A hole is closed by a cone to the mean
+/// of the faces' corners, so the volume of an open surface is only an estimate.
+double enclosed_volume(const SurfaceMesh& mesh);
+
+/// The edge lengths of the box around the vertices.
+Vector3 bounding_size(const SurfaceMesh& mesh);
+
+/// A warning if a body of this surface, at `scale` metres per unit, is over 10 m long, as one drawn
+/// in millimetres would be. The caller adds the name of the file or the body.
+std::optional<std::string> size_warning(const SurfaceMesh& mesh, double scale = 1);
 
 }  // namespace undula
