@@ -31,7 +31,11 @@ struct SlotToJson {
 
   template <class Value>
   Json operator()(Value* value) const {
-    return *value;
+    if constexpr (std::is_enum_v<Value>) {
+      return words_for(*value)[static_cast<int>(*value)];
+    } else {
+      return *value;
+    }
   }
   Json operator()(std::optional<Vector3>* point) const { return *point ? Json(**point) : Json(); }
   Json operator()(std::filesystem::path* path) const {
@@ -41,7 +45,6 @@ struct SlotToJson {
     }
     return entry->second;
   }
-  Json operator()(Shape* shape) const { return shape_names[static_cast<int>(*shape)]; }
 };
 
 Json variation_json(Scene& scene, const Variation& variation) {
@@ -72,7 +75,7 @@ Json differences(const Json& copy, const Json& first) {
 Json scene_json(Scene scene) {
   Json json = Json::object();
   for (const Table table : all_tables) {
-    json[std::string(table_name(table))] = Json::array();
+    json[std::string(table_name(table))] = is_repeated(table) ? Json::array() : Json();
   }
   Json first_copy;
   ResolvedPaths paths;
@@ -81,7 +84,7 @@ Json scene_json(Scene scene) {
     for (const Key& key : keys_of(object.table)) {
       if (applies(key, scene, object)) {
         if (Json value = std::visit(SlotToJson{paths}, key.slot(scene, object.index));
-            !value.is_null()) {
+            !value.is_null() && !(key.automatic && value < 0)) {
           keys[std::string(key.name)] = std::move(value);
         }
       }

@@ -5,10 +5,12 @@ add_library(undula_scene STATIC
   copies.cpp
   document.cpp
   draft.cpp
+  figure_tables.cpp
   keys.cpp
   overrides.cpp
   scene_file.cpp
   suggest.cpp
+  tank_grid.cpp
   target.cpp
   variation.cpp
   world_sampler.cpp)

@@ -7,27 +7,31 @@
 #include <fmt/format.h>
 
 #include "core/scene/draft.hpp"
+#include "core/scene/figure_tables.hpp"
 #include "core/scene/suggest.hpp"
 
 namespace undula {
 namespace {
 
-/// Leaves room for "triangles_" and ".npy" in a file name of 255 bytes.
+/// Leaves room for "joint_velocities_" and ".npy" in a file name of 255 bytes.
 constexpr std::size_t max_name_bytes = 200;
 
 /// Steps are counted in 64 bits and times computed from them in double precision.
 constexpr double max_steps = 1e15;
 
-std::string_view place_of(const Scene& scene, const Places& places, Object object,
-                          std::string_view key) {
-  const auto found = places.find({object, key});
-  return found != places.end() ? found->second : source_of(scene, object);
-}
-
 /// Names become parts of keys, file names and CSV headers. Bytes from 0x80 up belong to UTF-8.
 bool is_safe_in_name(unsigned char c) {
   return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
          c == '-' || c == ' ' || c >= 0x80;
+}
+
+bool is_safe_name(std::string_view name) {
+  return !name.empty() && name.size() <= max_name_bytes && name.front() != ' ' &&
+         name.back() != ' ' && std::ranges::all_of(name, is_safe_in_name);
+}
+
+bool is_reserved(std::string_view name) {
+  return name == "simulation" || name == "output" || name == "vary" || name == "fluid";
 }
 
 struct Checker {
@@ -50,7 +54,8 @@ struct Checker {
 
   void check_range(const Key& key) const {
     const auto check = [&](double number) {
-      if (!key.range.contains(number)) {
+      const bool left_out = key.automatic && number < 0 && !places.contains({object, key.name});
+      if (!key.range.contains(number) && !left_out) {
         fail(key.name, fmt::format("must be {}, not {}", key.range.words, number));
       }
     };
@@ -107,6 +112,11 @@ struct Checker {
       names.push_back(body.name);
     }
     if (std::ranges::find(names, force.body) == names.end()) {
+      if (std::ranges::count(scene.articulations, force.body, &Articulation::name) > 0) {
+        fail("body", fmt::format("is '{}', an articulation; a force acts only on a [[body]], so "
+                                 "use a [[drive]] with kind = \"torque\"",
+                                 force.body));
+      }
       fail("body",
            fmt::format("is '{}', which names no body; {}", force.body, suggest(force.body, names)));
     }
@@ -118,9 +128,6 @@ struct Checker {
 
   void check_output() const {
     for (const std::string& field : scene.output.fields) {
-      if (field == "joints") {
-        fail("fields", "lists 'joints', but this version does not support articulations");
-      }
       if (std::ranges::find(output_field_names, field) == output_field_names.end()) {
         fail("fields",
              fmt::format("lists the unknown field '{}'; {}", field,
@@ -146,11 +153,25 @@ struct Checker {
         return check_force();
       case Table::output:
         return check_output();
+      case Table::fluid:
+      case Table::articulation:
+      case Table::drive:
+        return;  // check_figure_tables
     }
   }
 };
 
 }  // namespace
+
+std::string_view place_of(const Scene& scene, const Places& places, Object object,
+                          std::string_view key) {
+  const auto found = places.find({object, key});
+  return found != places.end() ? found->second : source_of(scene, object);
+}
+
+bool is_usable_name(std::string_view name) {
+  return is_safe_name(name) && !is_reserved(name);
+}
 
 std::string needs_geometry(Table table) {
   return fmt::format("{} {} needs a mesh file or a shape", table == Table::obstacle ? "an" : "a",
@@ -158,17 +179,15 @@ std::string needs_geometry(Table table) {
 }
 
 void check_names(const Scene& scene, const Places& places) {
-  const std::set<std::string_view> reserved{"simulation", "output", "vary", "fluid"};
   std::set<std::string_view> taken;
   const auto take = [&](Object object, std::string_view name) {
     const std::string_view place = place_of(scene, places, object, "name");
-    if (name.empty() || name.size() > max_name_bytes || name.front() == ' ' || name.back() == ' ' ||
-        !std::ranges::all_of(name, is_safe_in_name)) {
+    if (!is_safe_name(name)) {
       refuse(place, fmt::format("the name '{}' cannot be used in keys and file names; use 1 to {} "
                                 "letters, digits, '_', '-' and inner spaces",
                                 name, max_name_bytes));
     }
-    if (reserved.contains(name)) {
+    if (is_reserved(name)) {
       refuse(place, fmt::format("the name '{}' is reserved for a table", name));
     }
     if (!taken.insert(name).second) {
@@ -179,16 +198,17 @@ void check_names(const Scene& scene, const Places& places) {
     if (starts_group(scene, object)) {
       take(object, group_of(scene, object));
     }
-    // Only a body's name is needed for the results.
+    // Only the names of bodies and articulations are needed for the results.
     const std::string_view name = name_of(scene, object);
-    if (is_repeated(object.table) && (!name.empty() || object.table == Table::body)) {
+    const bool needed = object.table == Table::body || object.table == Table::articulation;
+    if (is_repeated(object.table) && (!name.empty() || needed)) {
       take(object, name);
     }
   }
 }
 
 void check_scene(Scene& scene, const Places& places) {
-  if (scene.bodies.empty()) {
+  if (scene.bodies.empty() && !has_figures_or_fluid(scene)) {
     refuse("", "the scene has no body");
   }
   check_names(scene, places);
@@ -196,6 +216,7 @@ void check_scene(Scene& scene, const Places& places) {
     Checker{scene, places, object}.check();
   }
   check_variations(scene);
+  check_figure_tables(scene, places);
 }
 
 void check_scene(const Scene& scene) {

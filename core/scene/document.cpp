@@ -24,6 +24,9 @@ Node convert(const toml::node& source, const PlaceOf& place_of) {
   } else if (const auto* real = source.as_floating_point()) {
     node.kind = Node::Kind::real;
     node.number = real->get();
+  } else if (const auto* boolean = source.as_boolean()) {
+    node.kind = Node::Kind::boolean;
+    node.integer = boolean->get() ? 1 : 0;
   } else if (const auto* text = source.as_string()) {
     node.kind = Node::Kind::text;
     node.text = text->get();
@@ -44,7 +47,7 @@ Node convert(const toml::node& source, const PlaceOf& place_of) {
       node.items.back().key = key->str();
     }
   } else {
-    node.text = source.is_boolean() ? "true or false" : "a date or a time";
+    node.text = "a date or a time";
   }
   return node;
 }
@@ -56,6 +59,8 @@ std::string Node::describe() const {
     case Kind::integer:
     case Kind::real:
       return fmt::format("the number {}", number);
+    case Kind::boolean:
+      return "true or false";
     case Kind::text:
       return fmt::format("the text \"{}\"", text);
     case Kind::array:

@@ -11,15 +11,15 @@ namespace undula {
 
 /// A TOML value that knows where it was written. Tables keep the order of the file.
 struct Node {
-  enum class Kind { integer, real, text, array, table, other };
+  enum class Kind { integer, real, boolean, text, array, table, other };
 
   Kind kind = Kind::other;
   std::string key;    ///< Under which its table holds it.
   std::string place;  ///< "file:line", or the override that it came from.
   std::pair<std::uint32_t, std::uint32_t> position;  ///< Line and column.
-  std::int64_t integer = 0;
-  double number = 0;  ///< Of an integer too.
-  std::string text;   ///< A string's contents; of Kind::other, what it is.
+  std::int64_t integer = 0;                          ///< Of a boolean, 0 or 1.
+  double number = 0;                                 ///< Of an integer too.
+  std::string text;  ///< A string's contents; of Kind::other, what it is.
   std::vector<Node> items;
 
   bool is_number() const { return kind == Kind::integer || kind == Kind::real; }

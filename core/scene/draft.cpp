@@ -57,17 +57,43 @@ struct Store {
     *slot = scene_file.parent_path() / text();
   }
 
-  void operator()(Shape* slot) const {
-    const auto* found = std::ranges::find(shape_names, text());
-    if (found == shape_names.end()) {
-      refuse(value.place,
-             fmt::format("unknown shape '{}' in {}; {}", text(), label,
-                         suggest(text(), {shape_names.begin() + 1, shape_names.end()})));
+  template <class Choice>
+    requires std::is_enum_v<Choice>
+  void operator()(Choice* slot) const {
+    const std::span<const std::string_view> words = words_for(Choice{});
+    const auto found = std::ranges::find(words, text());
+    if (found == words.end()) {
+      // A mesh is chosen by naming its file.
+      const auto offered = words.subspan(std::is_same_v<Choice, Shape> ? 1 : 0);
+      refuse(value.place, fmt::format("unknown {} '{}' in {}; {}", key.name, text(), label,
+                                      suggest(text(), {offered.begin(), offered.end()})));
     }
-    *slot = static_cast<Shape>(found - shape_names.begin());
+    *slot = static_cast<Choice>(found - words.begin());
+  }
+
+  void operator()(bool* slot) const {
+    if (value.kind != Node::Kind::boolean) {
+      refuse_type(value, label, "true or false");
+    }
+    *slot = value.integer != 0;
+  }
+
+  void operator()(std::array<bool, 3>* slot) const {
+    const bool each = value.kind == Node::Kind::array && value.items.size() == slot->size();
+    for (std::size_t axis = 0; axis < slot->size(); ++axis) {
+      const Node& item = each ? value.items[axis] : value;
+      if (item.kind != Node::Kind::boolean) {
+        refuse_type(item, label, "true or false, or a list of 3 of them");
+      }
+      (*slot)[axis] = item.integer != 0;
+    }
   }
 
   void operator()(std::vector<std::string>* slot) const {
+    if (key.name == "joint" && value.kind != Node::Kind::array) {
+      *slot = {text()};
+      return;
+    }
     if (value.kind != Node::Kind::array) {
       refuse_type(value, label, "a list such as [\"position\"]");
     }

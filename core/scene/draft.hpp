@@ -45,6 +45,13 @@ void apply_override(Draft& draft, const std::string& text);
 /// Why an object of this table cannot do without `mesh`.
 std::string needs_geometry(Table table);
 
+/// Where the key was given, or else where its object was.
+std::string_view place_of(const Scene& scene, const Places& places, Object object,
+                          std::string_view key);
+
+/// Whether an object can have this name: it fits in keys and file names, and is no table's.
+bool is_usable_name(std::string_view name);
+
 /// check_scene, with messages that point at the line of the key.
 void check_scene(Scene& scene, const Places& places);
 

@@ -20,6 +20,9 @@ constexpr Range poisson_range{-1, 0.5, true, "above -1 and below 0.5"};
 constexpr Range order_range{1, 2, false, "1 or 2"};
 constexpr Range resolution_range{0, 1000, false, "from 0 to 1000"};
 constexpr Range neighbours_range{1, 4096, false, "from 1 to 4096"};
+constexpr Range stride_range{1, 64, false, "from 1 to 64"};
+constexpr Range tolerance_range{0, 1, true, "above 0 and below 1"};
+constexpr Range iterations_range{1, 1e6, false, "from 1 to 1000000"};
 constexpr Range worlds_range{1, max_worlds, false, "from 1 to 1e12 (more fit in no memory)"};
 
 constexpr std::string_view one_clock = "all worlds of a batch step together";
@@ -29,6 +32,8 @@ constexpr std::string_view one_mesh = "all worlds share a body's mesh; its `scal
 constexpr std::string_view one_wall =
     "all worlds share the shape and the motion of a container or an obstacle";
 constexpr std::string_view one_vertex = "all worlds share the vertex that a force acts on";
+constexpr std::string_view one_grid = "all worlds share the tank's grid and how it is solved";
+constexpr std::string_view one_model = "all worlds share a figure's links, joints and drives";
 constexpr std::string_view no_number = "only numbers can";
 
 template <class... Shapes>
@@ -42,6 +47,13 @@ constexpr unsigned only(Shapes... shapes) {
   [](WorldValues& w, [[maybe_unused]] std::size_t i) -> Slot { return &w.member; }
 #define BODY_PROPERTY(name, range) \
   {#name, IN_SCENE(bodies[i].properties.name), range, IN_WORLD(bodies[i].name)}
+#define FLUID_KEY(name, range) {#name, IN_SCENE(fluid->name), range, nullptr, one_grid}
+#define FLUID_PROPERTY(name, range) \
+  {#name, IN_SCENE(fluid->properties.name), range, IN_WORLD(fluid.name)}
+#define ARTICULATION_PROPERTY(name, range) \
+  {#name, IN_SCENE(articulations[i].properties.name), range, IN_WORLD(articulations[i].name)}
+#define DRIVE_PROPERTY(name, range, automatic) \
+  {#name, IN_SCENE(drives[i].properties.name), range, IN_WORLD(drives[i].name), {}, ~0U, automatic}
 // NOLINTBEGIN(bugprone-macro-parentheses): `list` is the name of a member.
 #define GEOMETRY_KEY(list, why, name, range, shapes) \
   {#name, IN_SCENE(list[i].geometry.name), range, nullptr, why, shapes}
@@ -116,6 +128,53 @@ constexpr Key force_keys[] = {
     {"stop", IN_SCENE(forces[i].pulse.stop), not_negative, IN_WORLD(pulses[i].stop)},
 };
 
+constexpr Key fluid_keys[] = {
+    FLUID_KEY(size, positive),
+    FLUID_KEY(position, finite),
+    FLUID_KEY(cell, positive),
+    FLUID_PROPERTY(density, positive),
+    FLUID_PROPERTY(viscosity, not_negative),
+    FLUID_PROPERTY(friction, not_negative),
+    FLUID_PROPERTY(lid_velocity, finite),
+    FLUID_KEY(slip, finite),
+    FLUID_KEY(boundary, finite),
+    FLUID_KEY(coupling, finite),
+    FLUID_KEY(stride, stride_range),
+    FLUID_KEY(edge_rule, finite),
+    FLUID_KEY(tolerance, tolerance_range),
+    FLUID_KEY(max_iterations, iterations_range),
+};
+
+constexpr Key articulation_keys[] = {
+    {"name", IN_SCENE(articulations[i].name), finite, nullptr, no_number},
+    {"model", IN_SCENE(articulations[i].model), finite, nullptr, one_model},
+    {"root", IN_SCENE(articulations[i].root), finite, nullptr, one_model},
+    ARTICULATION_PROPERTY(scale, positive),
+    ARTICULATION_PROPERTY(density, not_negative),
+    ARTICULATION_PROPERTY(friction, not_negative),
+    ARTICULATION_PROPERTY(position, finite),
+    ARTICULATION_PROPERTY(orientation, finite),
+    ARTICULATION_PROPERTY(velocity, finite),
+    ARTICULATION_PROPERTY(angular_velocity, finite),
+};
+
+constexpr Key drive_keys[] = {
+    {"name", IN_SCENE(drives[i].name), finite, nullptr, no_number},
+    {"articulation", IN_SCENE(drives[i].articulation), finite, nullptr, no_number},
+    {"joint", IN_SCENE(drives[i].joints), finite, nullptr, no_number},
+    {"kind", IN_SCENE(drives[i].kind), finite, nullptr, one_model},
+    {"axis", IN_SCENE(drives[i].axis), finite, nullptr, one_model},
+    DRIVE_PROPERTY(offset, finite, false),
+    DRIVE_PROPERTY(amplitude, finite, false),
+    DRIVE_PROPERTY(frequency, finite, false),
+    DRIVE_PROPERTY(phase, finite, false),
+    DRIVE_PROPERTY(phase_step, finite, false),
+    DRIVE_PROPERTY(ramp, not_negative, false),
+    DRIVE_PROPERTY(stiffness, not_negative, true),
+    DRIVE_PROPERTY(damping, not_negative, true),
+    DRIVE_PROPERTY(max_torque, not_negative, false),
+};
+
 constexpr Key output_keys[] = {
     {"every", IN_SCENE(output.every), positive, nullptr, one_clock},
     {"fields", IN_SCENE(output.fields), finite, nullptr, no_number},
@@ -125,6 +184,10 @@ constexpr Key output_keys[] = {
 #undef FIXTURE_KEY
 #undef GEOMETRY_KEYS
 #undef GEOMETRY_KEY
+#undef DRIVE_PROPERTY
+#undef ARTICULATION_PROPERTY
+#undef FLUID_PROPERTY
+#undef FLUID_KEY
 #undef BODY_PROPERTY
 #undef IN_WORLD
 #undef IN_SCENE
@@ -135,9 +198,15 @@ struct TableInfo {
 };
 
 /// In the order of Table.
-constexpr TableInfo tables[] = {{"simulation", simulation_keys}, {"container", container_keys},
-                                {"obstacle", obstacle_keys},     {"body", body_keys},
-                                {"force", force_keys},           {"output", output_keys}};
+constexpr TableInfo tables[] = {{"simulation", simulation_keys},
+                                {"container", container_keys},
+                                {"obstacle", obstacle_keys},
+                                {"body", body_keys},
+                                {"force", force_keys},
+                                {"fluid", fluid_keys},
+                                {"articulation", articulation_keys},
+                                {"drive", drive_keys},
+                                {"output", output_keys}};
 
 struct Unsupported {
   Table table;
@@ -149,7 +218,7 @@ constexpr Unsupported unsupported_keys[] = {
     {Table::body, "fix", "fixed regions"},
 };
 
-/// Calls `read` with a container, obstacle, body or force.
+/// Calls `read` with an item of a repeated table.
 template <class Result, class SceneType, class Read>
 Result with_item(SceneType& scene, Object object, Result otherwise, Read read) {
   switch (object.table) {
@@ -161,6 +230,10 @@ Result with_item(SceneType& scene, Object object, Result otherwise, Read read) {
       return read(scene.bodies[object.index]);
     case Table::force:
       return read(scene.forces[object.index]);
+    case Table::articulation:
+      return read(scene.articulations[object.index]);
+    case Table::drive:
+      return read(scene.drives[object.index]);
     default:
       return otherwise;
   }
@@ -177,7 +250,7 @@ std::string_view table_name(Table table) {
 }
 
 bool is_repeated(Table table) {
-  return table != Table::simulation && table != Table::output;
+  return table != Table::simulation && table != Table::fluid && table != Table::output;
 }
 
 const Key& find_key(Table table, std::string_view name, std::string_view place) {
@@ -218,6 +291,9 @@ std::vector<Object> objects_of(const Scene& scene) {
   add(Table::obstacle, scene.obstacles.size());
   add(Table::body, scene.bodies.size());
   add(Table::force, scene.forces.size());
+  add(Table::fluid, scene.fluid ? 1 : 0);
+  add(Table::articulation, scene.articulations.size());
+  add(Table::drive, scene.drives.size());
   add(Table::output, 1);
   return objects;
 }
@@ -237,6 +313,9 @@ bool starts_group(const Scene& scene, Object object) {
 }
 
 std::string_view source_of(const Scene& scene, Object object) {
+  if (object.table == Table::fluid && scene.fluid) {
+    return scene.fluid->source;
+  }
   return with_item(scene, object, std::string_view(),
                    [](const auto& item) { return std::string_view(item.source); });
 }
@@ -262,6 +341,30 @@ Geometry* geometry_of(Scene& scene, Object object) {
 bool applies(const Key& key, Scene& scene, Object object) {
   const Geometry* geometry = geometry_of(scene, object);
   return geometry == nullptr || (key.shapes & only(geometry->shape)) != 0;
+}
+
+std::span<const std::string_view> words_for(Shape) {
+  return shape_names;
+}
+
+std::span<const std::string_view> words_for(FluidBoundary) {
+  static constexpr std::string_view words[] = {"cut-cell", "voxel"};
+  return words;
+}
+
+std::span<const std::string_view> words_for(FluidCoupling) {
+  static constexpr std::string_view words[] = {"exact", "sampled"};
+  return words;
+}
+
+std::span<const std::string_view> words_for(Root) {
+  static constexpr std::string_view words[] = {"model", "free", "fixed"};
+  return words;
+}
+
+std::span<const std::string_view> words_for(DriveKind) {
+  static constexpr std::string_view words[] = {"position", "torque"};
+  return words;
 }
 
 std::span<double> reals_in(const Slot& slot) {

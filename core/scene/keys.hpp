@@ -14,10 +14,21 @@
 
 namespace undula {
 
-enum class Table { simulation, container, obstacle, body, force, output };
+enum class Table {
+  simulation,
+  container,
+  obstacle,
+  body,
+  force,
+  fluid,
+  articulation,
+  drive,
+  output
+};
 
-inline constexpr std::array all_tables{Table::simulation, Table::container, Table::obstacle,
-                                       Table::body,       Table::force,     Table::output};
+inline constexpr std::array all_tables{Table::simulation,   Table::container, Table::obstacle,
+                                       Table::body,         Table::force,     Table::fluid,
+                                       Table::articulation, Table::drive,     Table::output};
 
 /// One table of a scene, such as its second `[[body]]`.
 struct Object {
@@ -40,7 +51,8 @@ struct Range {
 /// Where a scene keeps a key's value.
 using Slot = std::variant<double*, int*, std::int64_t*, std::uint64_t*, Vector3*, Quaternion*,
                           std::optional<Vector3>*, std::string*, std::filesystem::path*, Shape*,
-                          std::vector<std::string>*>;
+                          std::vector<std::string>*, bool*, std::array<bool, 3>*, FluidBoundary*,
+                          FluidCoupling*, Root*, DriveKind*>;
 
 /// One key of the scene format. Reading, overrides, `[vary]`, range checks and the scene in
 /// run.json all work from the list of these.
@@ -52,6 +64,8 @@ struct Key {
   Slot (*world_slot)(WorldValues&, std::size_t index) = nullptr;
   std::string_view why_shared{};  ///< Why it cannot vary.
   unsigned shapes = ~0U;          ///< A bit for each Shape that it applies to.
+  /// Whether a negative number stands for "left out, so it is chosen". No file may give one.
+  bool automatic = false;
 };
 
 std::span<const Key> keys_of(Table table);
@@ -100,9 +114,17 @@ std::string_view components_of(const Slot& slot);
 inline constexpr std::array<std::string_view, 6> shape_names{"mesh",    "sphere", "box",
                                                              "capsule", "torus",  "plane"};
 
+/// How a file spells each value of an enum, in its order.
+std::span<const std::string_view> words_for(Shape);
+std::span<const std::string_view> words_for(FluidBoundary);
+std::span<const std::string_view> words_for(FluidCoupling);
+std::span<const std::string_view> words_for(Root);
+std::span<const std::string_view> words_for(DriveKind);
+
 /// What `output.fields` may list.
-inline constexpr std::array<std::string_view, 8> output_field_names{
-    "position", "orientation",   "velocity", "angular_velocity",
-    "energy",   "contact_force", "modal",    "vertices"};
+inline constexpr std::array<std::string_view, 14> output_field_names{
+    "position",      "orientation", "velocity",       "angular_velocity", "energy",
+    "contact_force", "modal",       "vertices",       "joints",           "joint_velocities",
+    "links",         "fluid_force", "fluid_velocity", "pressure"};
 
 }  // namespace undula

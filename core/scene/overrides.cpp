@@ -123,12 +123,15 @@ void forget_old_shape(Draft& draft, Object object) {
 void set_whole(Draft& draft, Object object, const Key& key, const Node& value) {
   draft.assign(object, key, value);
   if (key.name == "mesh") {
-    Geometry& geometry = *geometry_of(draft.scene, object);
-    geometry.shape = Shape::mesh;
+    geometry_of(draft.scene, object)->shape = Shape::mesh;
+  }
+  if (const Slot slot = key.slot(draft.scene, object.index);
+      std::holds_alternative<std::filesystem::path*>(slot)) {
+    std::filesystem::path& file = *std::get<std::filesystem::path*>(slot);
     // A shell completes paths from the working folder, so look there second.
     std::error_code ignored;
-    if (!exists(geometry.mesh, ignored) && std::filesystem::exists(value.text, ignored)) {
-      geometry.mesh = value.text;
+    if (!exists(file, ignored) && std::filesystem::exists(value.text, ignored)) {
+      file = value.text;
     }
   }
   if (key.name == "mesh" || key.name == "shape") {

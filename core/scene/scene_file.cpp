@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "core/scene/draft.hpp"
+#include "core/scene/figure_tables.hpp"
 #include "core/scene/suggest.hpp"
 
 namespace undula {
@@ -47,7 +48,6 @@ Table find_table(const Node& node) {
     }
     known.push_back(table_name(table));
   }
-  refuse_unsupported_table(node.key, node.place);
   if (std::ranges::count(keys_of(Table::simulation), node.key, &Key::name) > 0) {
     refuse(node.place, fmt::format("'{}' belongs under [simulation]", node.key));
   }
@@ -62,13 +62,32 @@ Object append(std::vector<Item>& items, Table table, const Node& node) {
   return {table, items.size() - 1};
 }
 
+Object add_object(Scene& scene, Table table, const Node& node) {
+  switch (table) {
+    case Table::container:
+      return append(scene.containers, table, node);
+    case Table::obstacle:
+      return append(scene.obstacles, table, node);
+    case Table::body:
+      return append(scene.bodies, table, node);
+    case Table::force:
+      return append(scene.forces, table, node);
+    case Table::articulation:
+      return append(scene.articulations, table, node);
+    case Table::drive:
+      return append(scene.drives, table, node);
+    case Table::fluid:
+      scene.fluid.emplace().source = node.place;
+      break;
+    case Table::simulation:
+    case Table::output:
+      break;
+  }
+  return {table, 0};
+}
+
 void read_object(Draft& draft, Table table, const Node& node) {
-  Scene& scene = draft.scene;
-  const Object object = table == Table::container  ? append(scene.containers, table, node)
-                        : table == Table::obstacle ? append(scene.obstacles, table, node)
-                        : table == Table::body     ? append(scene.bodies, table, node)
-                        : table == Table::force    ? append(scene.forces, table, node)
-                                                   : Object{table, 0};
+  const Object object = add_object(draft.scene, table, node);
   // The name comes first, so that messages about the other keys can use it.
   if (const Node* name = find_item(node, "name")) {
     draft.assign(object, find_key(table, "name", name->place), *name);
@@ -159,6 +178,13 @@ void complete_object(Draft& draft, Object object) {
     require_key(draft, object, "body", "it names the body to push");
     require_key(draft, object, "force", "it is a vector in newtons");
   }
+  if (object.table == Table::fluid) {
+    require_key(draft, object, "size", "it holds the tank's three edge lengths");
+    require_key(draft, object, "cell", "it is the edge length of one cell of the grid");
+  }
+  if (object.table == Table::drive) {
+    complete_drive(draft, object);
+  }
 }
 
 void note_length(Draft& draft, Object object, const Quaternion& q) {
@@ -176,6 +202,10 @@ void settle_orientations(Draft& draft) {
       note_length(draft, object, fixture->orientation);
       normalise(fixture->orientation);
     }
+  }
+  for (std::size_t i = 0; i < draft.scene.articulations.size(); ++i) {
+    note_length(draft, {Table::articulation, i},
+                draft.scene.articulations[i].properties.orientation);
   }
   // A body's is scaled in each world, after its components have been drawn.
   for (std::size_t i = 0; i < draft.scene.bodies.size(); ++i) {
@@ -201,8 +231,8 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& path,
       read_table(draft, node);
     }
   }
-  if (draft.scene.bodies.empty()) {
-    refuse(path.string(), "the scene has no [[body]]");
+  if (draft.scene.bodies.empty() && !has_figures_or_fluid(draft.scene)) {
+    refuse(path.string(), "the scene has no [[body]], [[articulation]] or [fluid]");
   }
   separate_default_names(draft);
   check_names(draft.scene, draft.places);
@@ -213,6 +243,7 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& path,
     }
   }
   expand_copies(draft);
+  name_drives_after_joints(draft);
   check_names(draft.scene, draft.places);
   if (const Node* vary = find_item(root, "vary")) {
     if (vary->kind != Node::Kind::table) {

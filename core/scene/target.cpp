@@ -28,19 +28,13 @@ Target find_objects(const Scene& scene, std::string_view name, std::string_view 
     (group.empty() ? known : copies).push_back(name_of(scene, object));
   }
   known.insert(known.end(), copies.begin(), copies.end());
-  refuse_unsupported_table(name, place);
+  if (name == table_name(Table::fluid)) {
+    refuse(place, "the scene has no [fluid]");
+  }
   refuse(place, fmt::format("the scene has nothing named '{}'; {}", name, suggest(name, known)));
 }
 
 }  // namespace
-
-void refuse_unsupported_table(std::string_view name, std::string_view place) {
-  for (const std::string_view table : {"fluid", "articulation", "drive"}) {
-    if (name == table) {
-      refuse(place, fmt::format("this version does not support '{}'", name));
-    }
-  }
-}
 
 Target find_target(Scene& scene, std::string_view dotted, std::string_view place) {
   const std::size_t first_dot = dotted.find('.');

@@ -34,7 +34,4 @@ Target find_target(Scene& scene, std::string_view dotted, std::string_view place
 /// The same for a key of `[vary]`; refuses, with the reason, one that all worlds share.
 Target find_varied_target(Scene& scene, const Variation& variation);
 
-/// Throws InputError if `name` is a table of the format that this version cannot simulate.
-void refuse_unsupported_table(std::string_view name, std::string_view place);
-
 }  // namespace undula

@@ -140,6 +140,15 @@ WorldValues shared_values(const Scene& scene) {
   for (const Force& force : scene.forces) {
     values.pulses.push_back(force.pulse);
   }
+  if (scene.fluid) {
+    values.fluid = scene.fluid->properties;
+  }
+  for (const Articulation& articulation : scene.articulations) {
+    values.articulations.push_back(articulation.properties);
+  }
+  for (const Drive& drive : scene.drives) {
+    values.drives.push_back(drive.properties);
+  }
   return values;
 }
 
@@ -253,6 +262,12 @@ void WorldSampler::draw(std::int64_t world, WorldValues& values, std::int64_t ep
     if (!normalise(values.bodies[i].orientation)) {
       refuse(scene.bodies[i].source,
              fmt::format("{}.orientation is zero in world {}", scene.bodies[i].name, world));
+    }
+  }
+  for (std::size_t i = 0; i < values.articulations.size(); ++i) {
+    if (!normalise(values.articulations[i].orientation)) {
+      refuse(scene.articulations[i].source,
+             fmt::format("{}.orientation is zero in world {}", scene.articulations[i].name, world));
     }
   }
   for (std::size_t i = 0; i < values.pulses.size(); ++i) {

@@ -80,7 +80,7 @@ TEST(Overrides, BadOnesAreRefusedByQuotingThem) {
       {"ball.velocity.x=nan", "ball.velocity must be finite"},
       {"ball.length=1", "ball.length does not apply to a sphere"},
       {"ball.name=other", "a name cannot be set"},
-      {"fluid.cell=1", "this version does not support 'fluid'"},
+      {"fluid.cell=1", "the scene has no [fluid]"},
   };
   for (const auto& [input, message] : cases) {
     EXPECT_THAT(refusal("", {input}), StartsWith(std::string("--set ") + input + ": " + message));

@@ -254,7 +254,7 @@ TEST(SceneFile, BadInputIsRefusedWithLineAndCause) {
       {"[[force]]\nbody = 'ball'\nforce = [1, 0, 0]\nstart = 2\nstop = 1", "9: force0.stop must"},
       {"[output]\nfields = ['postion']", "6: output.fields lists the unknown field 'postion'; did"},
       {"fix = 'x<0'", "5: this version does not support fixed regions"},
-      {"[fluid]", "5: this version does not support 'fluid'"},
+      {"[fluid]", "5: fluid.size is missing"},
       {"[[obstacle]]", "5: obstacle0.mesh is missing: an obstacle needs a mesh file or a shape"},
       {"[[obstacle]]\nshape = 'plane'\nnormal = [0, 0, 0]", "7: obstacle0.normal must not be zero"},
       {"[[obstacle]]\nshape = 'plane'\nsize = [1, 1, 1]", "7: obstacle0.size does not apply to a"},
