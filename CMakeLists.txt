@@ -4,6 +4,7 @@ project(undula VERSION 0.1.0 LANGUAGES CXX)
 option(UNDULA_BUILD_TESTS "Build the tests and the CUDA emulator" ${PROJECT_IS_TOP_LEVEL})
 option(UNDULA_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(UNDULA_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(UNDULA_FUZZ "Build the fuzz targets with libFuzzer, which needs Clang" OFF)
 set(UNDULA_CUDA AUTO CACHE STRING "Build the CUDA plug-in: AUTO (where nvcc is found), ON or OFF")
 set(UNDULA_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 

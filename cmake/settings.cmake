@@ -21,6 +21,9 @@ if(UNDULA_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${UNDULA_SANITIZE})
 endif()
+if(UNDULA_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # Public headers are included as <undula/x.hpp>, private ones by their path from the root.
 add_library(undula_headers INTERFACE)

@@ -29,6 +29,7 @@ endfunction()
 
 add_subdirectory(geometry)
 add_subdirectory(io)
+add_subdirectory(fuzz)
 add_subdirectory(fem)
 add_subdirectory(collision)
 add_subdirectory(scene)
