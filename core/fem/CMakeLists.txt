@@ -6,7 +6,7 @@ find_path(UNDULA_METIS_INCLUDE metis.h REQUIRED)
 find_library(UNDULA_METIS metis REQUIRED)
 
 add_library(undula_fem STATIC
-  assembly.cpp basis_cache.cpp canonical_modes.cpp dense.cpp eigen_solve.cpp
+  assembly.cpp basis_cache.cpp canonical_modes.cpp dense.cpp discretisation.cpp eigen_solve.cpp
   ldlt_factorisation.cpp modal_basis.cpp modes.cpp mumps_factorisation.cpp native_libraries.cpp
   node_matrices.cpp ordering.cpp orthonormalise.cpp probe_cover.cpp rigid_modes.cpp
   strain_probes.cpp)

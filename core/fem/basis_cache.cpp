@@ -72,16 +72,21 @@ Digest checksum(const Header& header, const ModalBasis& basis) {
   return hasher.digest();
 }
 
-Digest make_key(const TetMesh& mesh, const ModalOptions& options) {
+Digest make_key(const Discretisation& body, const ModalOptions& options) {
   Hasher hasher;
   hasher.add_word(format_version);
   hasher.add_word(native_libraries_present() ? 1 : 0);  // The two solvers round differently.
   hasher.add_word(std::bit_cast<std::uint64_t>(options.poisson));
   hasher.add_word(options.count);
   hasher.add_word(options.order);
-  hasher.add_word(mesh.nodes_per_tet);
-  hasher.add(mesh.nodes);
-  hasher.add(mesh.tets);
+  hasher.add(body.mesh.nodes);
+  hasher.add(body.mesh.tets);
+  hasher.add(body.filling.weights);
+  hasher.add(body.filling.anchors);
+  hasher.add(body.surface.vertices);
+  hasher.add(body.surface.triangles);
+  hasher.add(body.vertices.nodes);
+  hasher.add(body.vertices.weights);
   return hasher.digest();
 }
 
@@ -126,8 +131,8 @@ std::error_code write_entry(const std::filesystem::path& path, const Digest& key
 
 }  // namespace
 
-CacheEntry::CacheEntry(const TetMesh& mesh, const ModalOptions& options)
-    : key_(make_key(mesh, options)), mode_count_(options.count), path_(cache_folder()) {
+CacheEntry::CacheEntry(const Discretisation& body, const ModalOptions& options)
+    : key_(make_key(body, options)), mode_count_(options.count), path_(cache_folder()) {
   if (!path_.empty()) {
     path_ /= fmt::format("{:016x}{:016x}.basis", key_[0], key_[1]);
   }

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <filesystem>
 
-#include <undula/mesh.hpp>
 #include <undula/modes.hpp>
+
+#include "core/fem/discretisation.hpp"
 
 namespace undula::fem {
 
@@ -14,7 +15,7 @@ using Digest = std::array<std::uint64_t, 2>;
 /// The file that holds, or would hold, one basis's eigenvalues, surface modes and strain probes.
 class CacheEntry {
  public:
-  CacheEntry(const TetMesh& mesh, const ModalOptions& options);
+  CacheEntry(const Discretisation& body, const ModalOptions& options);
 
   /// `basis` already has its surface. False, and `basis` unchanged, for a missing or damaged file.
   bool load(ModalBasis& basis) const;

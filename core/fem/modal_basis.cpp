@@ -15,8 +15,6 @@
 #include "core/fem/eigen_solve.hpp"
 #include "core/fem/rigid_modes.hpp"
 #include "core/fem/strain_probes.hpp"
-#include "core/geometry/mass_properties.hpp"
-#include "core/geometry/mesh_checks.hpp"
 #include "core/geometry/points.hpp"
 
 namespace undula::fem {
@@ -29,8 +27,7 @@ constexpr int most_parts = 100;
 
 /// Moves the centre of mass to the origin and the farthest node to distance 1, so that no tolerance
 /// depends on the mesh's unit or position. Returns the former distance.
-double bring_to_unit_size(TetMesh& mesh) {
-  const Vector3 centre = mass_properties(mesh).centre;
+double bring_to_unit_size(TetMesh& mesh, const Vector3& centre) {
   double size = 0;
   for (Vector3& node : mesh.nodes) {
     node = difference(node, centre);
@@ -62,34 +59,14 @@ void check_count(int count, std::int64_t unknowns, std::int64_t rigid_count) {
 
 }  // namespace
 
-Discretisation discretise(const TetMesh& mesh, int order) {
-  check_mesh(mesh);
-  Discretisation body;
-  body.mesh = order == 1 ? to_linear(mesh) : to_quadratic(mesh);
-  // Added edge nodes come last and are no part of the surface.
-  body.boundary = find_boundary(order == 1 ? body.mesh : mesh);
-  body.parts = find_parts(mesh);
-  if (body.parts.overlapping_tet) {
-    throw InputError(fmt::format("mesh: tet {} overlaps another: it is the third tet on one face",
-                                 *body.parts.overlapping_tet));
-  }
-  return body;
-}
-
 ModalBasis rigid_basis(const Discretisation& body) {
-  const MassProperties mass = mass_properties(body.mesh);
   ModalBasis basis;
-  basis.volume = mass.volume;
-  basis.centre_of_mass = mass.centre;
-  basis.inertia = mass.inertia;
+  basis.volume = body.mass.volume;
+  basis.centre_of_mass = body.mass.centre;
+  basis.inertia = body.mass.inertia;
   basis.unknowns = 3 * std::ssize(body.mesh.nodes);
-  basis.surface = body.boundary.surface;
-  if (body.parts.count > 1) {
-    basis.warnings.push_back(fmt::format(
-        "the mesh's {} disconnected parts move as one body: they vibrate, but cannot drift apart "
-        "or swing about a shared node or edge",
-        body.parts.count));
-  }
+  basis.surface = body.surface;
+  basis.warnings = body.warnings;
   return basis;
 }
 
@@ -102,11 +79,11 @@ EigenPairs solve_modes(const Resources& resources, const Discretisation& body, d
         body.parts.count, most_parts));
   }
   TetMesh mesh = body.mesh;
-  const double size = bring_to_unit_size(mesh);
-  Matrix rigid = rigid_modes(resources, mesh, body.parts);
+  const double size = bring_to_unit_size(mesh, body.mass.centre);
+  Matrix rigid = rigid_modes(resources, mesh, body.parts, body.filling.anchors);
   check_count(count, rigid.rows, rigid.columns);
 
-  const NodeMatrices matrices = assemble(resources, mesh, poisson);
+  const NodeMatrices matrices = assemble(resources, mesh, poisson, body.filling);
   EigenPairs modes = lowest_modes(resources, matrices, std::move(rigid), count);
   make_canonical(resources, mesh, matrices, modes);
   modes.values.resize(count);
@@ -125,23 +102,20 @@ EigenPairs solve_modes(const Resources& resources, const Discretisation& body, d
 
 void add_modes(const Resources& resources, const Discretisation& body, const EigenPairs& modes,
                ModalBasis& basis) {
-  const auto append_row = [](const Matrix& matrix, std::int64_t row, std::vector<double>& table) {
-    for (std::int64_t mode = 0; mode < matrix.columns; ++mode) {
-      table.push_back(matrix(row, mode));
+  const auto by_rows = [](const Matrix& matrix) {
+    std::vector<double> table;
+    table.reserve(matrix.values.size());
+    for (std::int64_t row = 0; row < matrix.rows; ++row) {
+      for (std::int64_t mode = 0; mode < matrix.columns; ++mode) {
+        table.push_back(matrix(row, mode));
+      }
     }
+    return table;
   };
+  const Matrix surface_modes = body.vertices.apply(modes.vectors);
   basis.eigenvalues = modes.values;
-  for (const std::int32_t node : body.boundary.nodes) {
-    for (int axis = 0; axis < 3; ++axis) {
-      append_row(modes.vectors, 3 * node + axis, basis.surface_modes);
-    }
-  }
-  const std::vector<std::int32_t> probes =
-      choose_probes(resources, body.mesh, body.boundary, modes);
-  const Matrix strains = centroid_strains(resources, body.mesh, probes, modes.vectors);
-  for (std::int64_t row = 0; row < strains.rows; ++row) {
-    append_row(strains, row, basis.strain_probes);
-  }
+  basis.surface_modes = by_rows(surface_modes);
+  basis.strain_probes = by_rows(probe_strains(resources, body, modes, surface_modes));
 }
 
 }  // namespace undula::fem

@@ -1,22 +1,11 @@
 #pragma once
 
-#include <undula/mesh.hpp>
 #include <undula/modes.hpp>
 
 #include "core/fem/dense.hpp"
-#include "core/geometry/tet_topology.hpp"
+#include "core/fem/discretisation.hpp"
 
 namespace undula::fem {
-
-/// A checked mesh, brought to the order that was asked for.
-struct Discretisation {
-  TetMesh mesh;
-  geometry::Boundary boundary;
-  geometry::Parts parts;
-};
-
-/// Throws InputError for a bad mesh.
-Discretisation discretise(const TetMesh& mesh, int order);
 
 /// The mass properties, the surface and the warnings: all that needs no eigen-solve.
 ModalBasis rigid_basis(const Discretisation& body);

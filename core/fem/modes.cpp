@@ -16,22 +16,6 @@
 namespace undula {
 namespace {
 
-void check_options(const ModalOptions& options) {
-  if (!(options.poisson > -1 && options.poisson < 0.5)) {
-    throw InputError(
-        fmt::format("Poisson's ratio must be above -1 and below 0.5, not {}", options.poisson));
-  }
-  if (options.count < 0) {
-    throw InputError(fmt::format("the number of modes must not be negative: {}", options.count));
-  }
-  if (options.order != 1 && options.order != 2) {
-    throw InputError(fmt::format("the element order must be 1 or 2, not {}", options.order));
-  }
-  if (options.threads < 0) {
-    throw InputError(fmt::format("the thread count must not be negative: {}", options.threads));
-  }
-}
-
 void check_positive(std::string_view name, double value) {
   if (!(value > 0 && std::isfinite(value))) {
     throw InputError(fmt::format("{} must be positive and finite, not {}", name, value));
@@ -57,20 +41,42 @@ void solve(const fem::Discretisation& body, const ModalOptions& options, ModalBa
 
 }  // namespace
 
-ModalBasis compute_modes(const TetMesh& mesh, const ModalOptions& options) {
-  check_options(options);
-  const fem::Discretisation body = fem::discretise(mesh, options.order);
+void fem::check_options(const ModalOptions& options) {
+  if (!(options.poisson > -1 && options.poisson < 0.5)) {
+    throw InputError(
+        fmt::format("Poisson's ratio must be above -1 and below 0.5, not {}", options.poisson));
+  }
+  if (options.count < 0) {
+    throw InputError(fmt::format("the number of modes must not be negative: {}", options.count));
+  }
+  if (options.order != 1 && options.order != 2) {
+    throw InputError(fmt::format("the element order must be 1 or 2, not {}", options.order));
+  }
+  if (options.threads < 0) {
+    throw InputError(fmt::format("the thread count must not be negative: {}", options.threads));
+  }
+  if (options.resolution < 0) {
+    throw InputError(fmt::format("the resolution must not be negative: {}", options.resolution));
+  }
+}
+
+ModalBasis fem::analyse(const Discretisation& body, const ModalOptions& options) {
   ModalBasis basis = fem::rigid_basis(body);
   if (options.count == 0) {
     return basis;
   }
   if (!options.use_cache) {
     solve(body, options, basis);
-  } else if (const fem::CacheEntry entry(mesh, options); !entry.load(basis)) {
+  } else if (const fem::CacheEntry entry(body, options); !entry.load(basis)) {
     solve(body, options, basis);
     entry.store(basis);
   }
   return basis;
+}
+
+ModalBasis compute_modes(const TetMesh& mesh, const ModalOptions& options) {
+  fem::check_options(options);
+  return fem::analyse(fem::discretise(mesh, options.order), options);
 }
 
 std::vector<double> frequencies_hz(const ModalBasis& basis, double young, double density,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/geometry/points.hpp"
 #include "core/geometry/tet_element.hpp"
@@ -46,9 +47,19 @@ Matrix gap_form(const TetMesh& mesh, const std::vector<PartFrame>& frames,
   return form;
 }
 
+/// Adds the squared displacement of a place that a part must not move.
+void hold(int part, const std::array<Vector3, 6>& motions, Matrix& form) {
+  for (int i = 0; i < 6; ++i) {
+    for (int j = 0; j < 6; ++j) {
+      form(6 * part + i, 6 * part + j) += dot(motions[i], motions[j]);
+    }
+  }
+}
+
 }  // namespace
 
-Matrix rigid_modes(const Resources& resources, const TetMesh& mesh, const Parts& parts) {
+Matrix rigid_modes(const Resources& resources, const TetMesh& mesh, const Parts& parts,
+                   std::span<const Anchor> anchors) {
   std::vector<PartFrame> frames(parts.count);
   std::vector<std::vector<int>> parts_of_node(mesh.nodes.size());
   for (std::int64_t tet = 0; tet < mesh.tet_count(); ++tet) {
@@ -65,7 +76,13 @@ Matrix rigid_modes(const Resources& resources, const TetMesh& mesh, const Parts&
     }
   }
 
-  const EigenPairs gaps = symmetric_eigen(resources, gap_form(mesh, frames, parts_of_node));
+  Matrix form = gap_form(mesh, frames, parts_of_node);
+  for (const Anchor& anchor : anchors) {
+    const int part = parts.of_tet[anchor.tet];
+    const Vector3 place = TetElement(mesh, anchor.tet).position({.value = anchor.values}, {});
+    hold(part, unit_motions(frames[part], place), form);
+  }
+  const EigenPairs gaps = symmetric_eigen(resources, std::move(form));
   const double rounding = 1e-13 * gaps.values.back();
   const auto count = std::ranges::upper_bound(gaps.values, rounding) - gaps.values.begin();
 

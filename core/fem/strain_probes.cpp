@@ -20,18 +20,49 @@ constexpr std::int64_t most_candidates = 6000;
 constexpr std::int64_t point_load_count = 2000;
 constexpr std::int64_t mixture_count = 600;
 
+/// Of the fullest tet's material. Strain in less is held by too little energy to be trusted.
+constexpr double least_filling = 0.1;
+
+double volume_of(const CutWeights& weights) {
+  return std::accumulate(weights.begin(), weights.end(), 0.0);
+}
+
+/// The shape functions' derivatives are linear, so their means are their values at the centroid.
+QuadraturePoint material_centroid(int nodes_per_tet, const CutWeights& weights) {
+  const double volume = volume_of(weights);
+  QuadraturePoint centroid;
+  for (int index = 0; index < lattice_point_count; ++index) {
+    const QuadraturePoint& point = lattice_rule(nodes_per_tet)[index];
+    for (int node = 0; node < nodes_per_tet; ++node) {
+      centroid.derivative[node] =
+          sum(centroid.derivative[node], scaled(point.derivative[node], weights[index] / volume));
+    }
+  }
+  return centroid;
+}
+
+std::vector<std::int32_t> tets_without_slivers(const Discretisation& body) {
+  std::vector<std::int32_t> tets(body.mesh.tet_count());
+  std::iota(tets.begin(), tets.end(), 0);
+  if (const std::vector<CutWeights>& weights = body.filling.weights; !weights.empty()) {
+    const double least = least_filling * volume_of(std::ranges::max(weights, {}, volume_of));
+    std::erase_if(tets, [&](std::int32_t tet) { return volume_of(weights[tet]) < least; });
+  }
+  return tets;
+}
+
 /// All the tets of a small mesh. Of a large one, half are those that a given elastic energy can
 /// strain the most, where concentrations are; the rest sample the smooth remainder evenly.
-std::vector<std::int32_t> candidate_tets(const Resources& resources, const TetMesh& mesh,
+std::vector<std::int32_t> candidate_tets(const Resources& resources, const Discretisation& body,
                                          const EigenPairs& modes) {
-  std::vector<std::int32_t> tets(mesh.tet_count());
-  std::iota(tets.begin(), tets.end(), 0);
-  if (mesh.tet_count() <= most_candidates) {
+  std::vector<std::int32_t> tets = tets_without_slivers(body);
+  if (std::ssize(tets) <= most_candidates) {
     return tets;
   }
-  std::vector<double> reach(tets.size());
+  std::vector<double> reach(body.mesh.tet_count());
   for (const std::int32_t& tet : tets) {
-    const Matrix strains = centroid_strains(resources, mesh, {&tet, 1}, modes.vectors);
+    const Matrix strains =
+        centroid_strains(resources, body.mesh, {&tet, 1}, modes.vectors, body.filling);
     for (std::int64_t mode = 0; mode < strains.columns; ++mode) {
       for (int row = 0; row < 6; ++row) {
         reach[tet] += (row < 3 ? 1 : 2) * std::pow(strains(row, mode), 2) / modes.values[mode];
@@ -41,7 +72,7 @@ std::vector<std::int32_t> candidate_tets(const Resources& resources, const TetMe
   std::ranges::sort(tets, {}, [&](std::int32_t tet) { return std::pair(-reach[tet], tet); });
   constexpr std::int64_t half = most_candidates / 2;
   for (std::int64_t index = 0; index < half; ++index) {
-    tets[half + index] = tets[half + index * (mesh.tet_count() - half) / half];
+    tets[half + index] = tets[half + index * (std::ssize(tets) - half) / half];
   }
   tets.resize(most_candidates);
   return tets;
@@ -62,10 +93,11 @@ std::vector<Vector3> vertex_normals(const SurfaceMesh& surface) {
 
 /// Columns of modal amplitudes: static responses to forces at surface vertices, then each mode
 /// alone, then mixtures with about equal energy in every mode.
-Matrix training_loads(const Boundary& boundary, const EigenPairs& modes) {
+Matrix training_loads(const SurfaceMesh& surface, const Matrix& surface_modes,
+                      const EigenPairs& modes) {
   const std::int64_t mode_count = modes.vectors.columns;
-  const std::int64_t vertex_count = std::ssize(boundary.nodes);
-  const std::vector<Vector3> normals = vertex_normals(boundary.surface);
+  const std::int64_t vertex_count = std::ssize(surface.vertices);
+  const std::vector<Vector3> normals = vertex_normals(surface);
   Matrix loads(mode_count, point_load_count + mode_count + mixture_count);
   Noise noise;
   for (std::int64_t load = 0; load < point_load_count; ++load) {
@@ -75,8 +107,8 @@ Matrix training_loads(const Boundary& boundary, const EigenPairs& modes) {
     const Vector3 force = sum(normals[vertex], lean);
     for (std::int64_t mode = 0; mode < mode_count; ++mode) {
       for (int axis = 0; axis < 3; ++axis) {
-        loads(mode, load) += force[axis] * modes.vectors(3 * boundary.nodes[vertex] + axis, mode) /
-                             modes.values[mode];
+        loads(mode, load) +=
+            force[axis] * surface_modes(3 * vertex + axis, mode) / modes.values[mode];
       }
     }
   }
@@ -92,13 +124,17 @@ Matrix training_loads(const Boundary& boundary, const EigenPairs& modes) {
 }  // namespace
 
 Matrix centroid_strains(const Resources& resources, const TetMesh& mesh,
-                        std::span<const std::int32_t> tets, const Matrix& displacements) {
+                        std::span<const std::int32_t> tets, const Matrix& displacements,
+                        const Filling& filling) {
   Matrix strains(6 * std::ssize(tets), displacements.columns);
   parallel_ranges(resources.threads, std::ssize(tets), [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t index = first; index < last; ++index) {
       const auto nodes = tet_nodes(mesh, tets[index]);
-      const auto gradients =
-          TetElement(mesh, tets[index]).gradients(centroid_point(mesh.nodes_per_tet));
+      const QuadraturePoint centroid =
+          filling.weights.empty()
+              ? centroid_point(mesh.nodes_per_tet)
+              : material_centroid(mesh.nodes_per_tet, filling.weights[tets[index]]);
+      const auto gradients = TetElement(mesh, tets[index]).gradients(centroid);
       for (std::int64_t column = 0; column < displacements.columns; ++column) {
         double* strain = &strains(6 * index, column);
         for (int local = 0; local < mesh.nodes_per_tet; ++local) {
@@ -117,16 +153,17 @@ Matrix centroid_strains(const Resources& resources, const TetMesh& mesh,
   return strains;
 }
 
-std::vector<std::int32_t> choose_probes(const Resources& resources, const TetMesh& mesh,
-                                        const Boundary& boundary, const EigenPairs& modes) {
-  const std::vector<std::int32_t> candidates = candidate_tets(resources, mesh, modes);
-  const Matrix strains = centroid_strains(resources, mesh, candidates, modes.vectors);
+Matrix probe_strains(const Resources& resources, const Discretisation& body,
+                     const EigenPairs& modes, const Matrix& surface_modes) {
+  const std::vector<std::int32_t> candidates = candidate_tets(resources, body, modes);
+  const Matrix strains =
+      centroid_strains(resources, body.mesh, candidates, modes.vectors, body.filling);
   std::vector<std::int32_t> probes =
-      cover_peaks(resources, strains, training_loads(boundary, modes));
+      cover_peaks(resources, strains, training_loads(body.surface, surface_modes, modes));
   for (std::int32_t& probe : probes) {
     probe = candidates[probe];
   }
-  return probes;
+  return centroid_strains(resources, body.mesh, probes, modes.vectors, body.filling);
 }
 
 }  // namespace undula::fem

@@ -9,25 +9,7 @@
 namespace undula::geometry {
 namespace {
 
-using Barycentric = std::array<double, 4>;
 using Rule = std::vector<QuadraturePoint>;
-
-QuadraturePoint make_point(int nodes_per_tet, const Barycentric& at, double weight) {
-  constexpr std::array<Vector3, 4> slope{{{-1, -1, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-  const bool linear = nodes_per_tet == 4;
-  QuadraturePoint point;
-  point.weight = weight;
-  for (int corner = 0; corner < 4; ++corner) {
-    point.value[corner] = linear ? at[corner] : at[corner] * (2 * at[corner] - 1);
-    point.derivative[corner] = scaled(slope[corner], linear ? 1 : 4 * at[corner] - 1);
-  }
-  for (int edge = 0; edge < nodes_per_tet - 4; ++edge) {
-    const auto [a, b] = tet_edges[edge];
-    point.value[4 + edge] = 4 * at[a] * at[b];
-    point.derivative[4 + edge] = sum(scaled(slope[a], 4 * at[b]), scaled(slope[b], 4 * at[a]));
-  }
-  return point;
-}
 
 /// Every rule is made of whole orbits, so that a symmetric mesh gives symmetric matrices.
 void add_orbit(Rule& rule, int nodes_per_tet, Barycentric at, double weight) {
@@ -76,7 +58,49 @@ Rule grundmann_moeller_rule(int nodes_per_tet, int degree) {
   return rule;
 }
 
+/// Each lattice point's barycentric coordinates, times 4.
+constexpr auto lattice_steps = [] {
+  std::array<std::array<int, 4>, lattice_point_count> steps{};
+  int point = 0;
+  for (int i = 0; i <= 4; ++i) {
+    for (int j = 0; i + j <= 4; ++j) {
+      for (int k = 0; i + j + k <= 4; ++k) {
+        steps[point++] = {i, j, k, 4 - i - j - k};
+      }
+    }
+  }
+  return steps;
+}();
+
+Rule make_lattice_rule(int nodes_per_tet) {
+  const auto weights =
+      lattice_weights({{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}}, 1.0 / 6);
+  Rule rule;
+  for (const auto& [i, j, k, l] : lattice_steps) {
+    rule.push_back(
+        make_point(nodes_per_tet, {i / 4.0, j / 4.0, k / 4.0, l / 4.0}, weights[rule.size()]));
+  }
+  return rule;
+}
+
 }  // namespace
+
+QuadraturePoint make_point(int nodes_per_tet, const Barycentric& at, double weight) {
+  constexpr std::array<Vector3, 4> slope{{{-1, -1, -1}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  const bool linear = nodes_per_tet == 4;
+  QuadraturePoint point;
+  point.weight = weight;
+  for (int corner = 0; corner < 4; ++corner) {
+    point.value[corner] = linear ? at[corner] : at[corner] * (2 * at[corner] - 1);
+    point.derivative[corner] = scaled(slope[corner], linear ? 1 : 4 * at[corner] - 1);
+  }
+  for (int edge = 0; edge < nodes_per_tet - 4; ++edge) {
+    const auto [a, b] = tet_edges[edge];
+    point.value[4 + edge] = 4 * at[a] * at[b];
+    point.derivative[4 + edge] = sum(scaled(slope[a], 4 * at[b]), scaled(slope[b], 4 * at[a]));
+  }
+  return point;
+}
 
 const QuadraturePoint& centroid_point(int nodes_per_tet) {
   static const QuadraturePoint linear = make_point(4, {0.25, 0.25, 0.25, 0.25}, 1.0 / 6);
@@ -94,6 +118,38 @@ const Rule& mass_rule(int nodes_per_tet) {
   static const Rule linear = grundmann_moeller_rule(4, 3);
   static const Rule quadratic = grundmann_moeller_rule(10, 7);
   return nodes_per_tet == 4 ? linear : quadratic;
+}
+
+const Rule& lattice_rule(int nodes_per_tet) {
+  static const Rule linear = make_lattice_rule(4);
+  static const Rule quadratic = make_lattice_rule(10);
+  return nodes_per_tet == 4 ? linear : quadratic;
+}
+
+/// A weight is the integral of the polynomial that is 1 at its lattice point and 0 at the others.
+std::array<double, lattice_point_count> lattice_weights(const std::array<Barycentric, 4>& corners,
+                                                        double volume) {
+  static const Rule rule = grundmann_moeller_rule(4, 5);
+  std::array<double, lattice_point_count> weights{};
+  for (const QuadraturePoint& point : rule) {
+    std::array<std::array<double, 5>, 4> factors{};
+    for (int axis = 0; axis < 4; ++axis) {
+      double coordinate = 0;
+      for (int corner = 0; corner < 4; ++corner) {
+        coordinate += point.value[corner] * corners[corner][axis];
+      }
+      factors[axis][0] = 1;
+      for (int step = 0; step < 4; ++step) {
+        factors[axis][step + 1] = factors[axis][step] * (4 * coordinate - step) / (step + 1);
+      }
+    }
+    for (int index = 0; index < lattice_point_count; ++index) {
+      const auto [i, j, k, l] = lattice_steps[index];
+      weights[index] +=
+          6 * volume * point.weight * factors[0][i] * factors[1][j] * factors[2][k] * factors[3][l];
+    }
+  }
+  return weights;
 }
 
 TetElement::TetElement(const TetMesh& mesh, std::int64_t tet)

@@ -24,6 +24,11 @@ struct QuadraturePoint {
   std::array<Vector3, 10> derivative{};  ///< By the reference coordinates.
 };
 
+using Barycentric = std::array<double, 4>;
+
+/// The place may lie outside the tet.
+QuadraturePoint make_point(int nodes_per_tet, const Barycentric& at, double weight = 0);
+
 const QuadraturePoint& centroid_point(int nodes_per_tet);
 
 /// Positive weights; exact for a straight tet's stiffness, of degree 5 for a curved one's.
@@ -31,6 +36,16 @@ const std::vector<QuadraturePoint>& stiffness_rule(int nodes_per_tet);
 
 /// Exact for the product of two shape functions and the Jacobian, curved tets included.
 const std::vector<QuadraturePoint>& mass_rule(int nodes_per_tet);
+
+inline constexpr int lattice_point_count = 35;
+
+/// The points at which each barycentric coordinate is a multiple of 1/4, with the weights that are
+/// exact for degree 4. Other weights make it exact over any part of the tet.
+const std::vector<QuadraturePoint>& lattice_rule(int nodes_per_tet);
+
+/// Those weights for the tet with the given corners and volume, in the reference tet.
+std::array<double, lattice_point_count> lattice_weights(const std::array<Barycentric, 4>& corners,
+                                                        double volume);
 
 /// The map from the reference tet to one tet of a mesh.
 class TetElement {

@@ -61,7 +61,7 @@ TEST_F(BasisCache, GivesTheSameBitsColdWarmAndSwitchedOff) {
 TEST_F(BasisCache, IsReadInsteadOfSolvingAgain) {
   ModalBasis marked = compute_modes(mesh, options);
   marked.eigenvalues[0] = 123;
-  fem::CacheEntry(mesh, options).store(marked);
+  fem::CacheEntry(fem::discretise(mesh, options.order), options).store(marked);
   EXPECT_EQ(compute_modes(mesh, {.count = 7, .threads = 5}).eigenvalues[0], 123);
 }
 
