@@ -36,6 +36,18 @@ class Gang {
   }
 
   template <class Function>
+  [[gnu::flatten]] void for_each_point(int x, int y, int z, Function function) const {
+    for (int k = 0; k < z; ++k) {
+      for (int j = 0; j < y; ++j) {
+        UNDULA_INDEPENDENT
+        for (int i = 0; i < x; ++i) {
+          function(i, j, k);
+        }
+      }
+    }
+  }
+
+  template <class Function>
   void once(Function function) const {
     function();
   }

@@ -32,6 +32,11 @@ class Gang {
   }
 
   template <class Function>
+  UNDULA_TEAM void for_each_point(int x, int y, int z, Function function) const {
+    for_each(x * y * z, [=](int point) { function(point % x, point / x % y, point / x / y); });
+  }
+
+  template <class Function>
   UNDULA_TEAM void once(Function function) const {
     if (rank_ == 0) {
       function();

@@ -11,6 +11,7 @@
 //
 //   for_each(n, f)         f(0) ... f(n - 1), shared out among the threads
 //   for_each_cell(n, f)    the same, vectorised: no item may touch what another writes
+//   for_each_point(x, y, z, f)    f(i, j, k) over a box, with i running fastest; as for_each_cell
 //   once(f)                f(), by one thread
 //   read(place)            a value that the next phase may overwrite
 //   sum(n, f)              the total of f(i), in double and in a fixed order; as for_each_cell
