@@ -4,3 +4,8 @@ target_link_libraries(
   undula_batch
   PUBLIC undula_headers undula_scene undula_fem undula_io undula_geometry
   PRIVATE undula_cpu fmt::fmt ${CMAKE_DL_LIBS})
+
+# Apart from the batch, because modal analysis loads the plug-in too.
+add_library(undula_plugin STATIC plugin.cpp)
+target_link_libraries(undula_plugin PRIVATE undula_headers fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(undula_batch PRIVATE undula_plugin)

@@ -1,56 +1,15 @@
 #include "core/batch/backends.hpp"
 
-#include <dlfcn.h>
-
-#include <cstdlib>
-#include <filesystem>
-
 #include <fmt/core.h>
 #include <undula/error.hpp>
+
+#include "core/batch/plugin.hpp"
 
 namespace undula {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::path find_plugin() {
-  if (const char* named = std::getenv("UNDULA_CUDA_PLUGIN"); named != nullptr && *named != '\0') {
-    return fs::absolute(named);
-  }
-  // Loading cuBLAS takes up to seconds, which a machine without a driver should not pay.
-  if (dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL) == nullptr) {
-    throw Error("no NVIDIA driver is installed (libcuda.so.1 was not found)");
-  }
-  std::error_code unknown;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
-  for (const fs::path& place : {folder.parent_path() / "lib", folder}) {
-    if (fs::path plugin = place / "libundula_cuda.so"; fs::exists(plugin, unknown)) {
-      return plugin;
-    }
-  }
-  throw Error(
-      "libundula_cuda.so was not found; build with the CUDA Toolkit, or name it in "
-      "UNDULA_CUDA_PLUGIN");
-}
-
-/// The plug-in is never unloaded: the CUDA runtime does not survive that, and batches outlive
-/// calls.
 const PluginTable& load_plugin() {
-  const fs::path path = find_plugin();
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) {
-    throw Error(fmt::format("the CUDA plug-in does not load: {}", dlerror()));
-  }
-  const auto entry = reinterpret_cast<const PluginTable* (*)()>(dlsym(library, plugin_entry_name));
-  if (entry == nullptr) {
-    throw Error(fmt::format("{} is not an Undula plug-in", path.string()));
-  }
-  const PluginTable& table = *entry();
-  if (table.version != plugin_version) {
-    throw Error(fmt::format("{} belongs to another release of Undula (interface {}, not {})",
-                            path.string(), table.version, plugin_version));
-  }
-  return table;
+  return plugin_table<PluginTable>(plugin_entry_name, plugin_version);
 }
 
 std::unique_ptr<Backend> open_cuda_backend(int device) {

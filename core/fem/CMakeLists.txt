@@ -10,10 +10,11 @@ add_library(undula_fem STATIC
   ldlt_factorisation.cpp modal_basis.cpp modes.cpp mumps_factorisation.cpp native_libraries.cpp
   node_matrices.cpp ordering.cpp orthonormalise.cpp probe_cover.cpp rigid_modes.cpp
   strain_probes.cpp)
+target_sources(undula_fem PRIVATE front_tree.cpp host_space.cpp resources.cpp)
 target_include_directories(undula_fem SYSTEM PRIVATE ${UNDULA_METIS_INCLUDE})
 target_compile_definitions(undula_fem PRIVATE EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE)
 target_link_libraries(undula_fem PUBLIC undula_geometry
-  PRIVATE Eigen3::Eigen fmt::fmt Threads::Threads ${UNDULA_METIS} ${CMAKE_DL_LIBS})
+  PRIVATE undula_plugin Eigen3::Eigen fmt::fmt Threads::Threads ${UNDULA_METIS} ${CMAKE_DL_LIBS})
 
 if(UNDULA_USE_MUMPS)
   find_path(UNDULA_MUMPS_INCLUDE dmumps_c.h PATH_SUFFIXES MUMPS)

@@ -9,7 +9,8 @@ namespace undula::fem {
 
 /// The lowest `count` pairs of stiffness x = value x mass x that are orthogonal to the null space
 /// `rigid`, and the rest of a cluster that `count` cuts. The vectors have unit mass. `count` must
-/// be at least 1 and at most the number of unknowns less that of the rigid modes.
+/// be at least 1 and at most the number of unknowns less that of the rigid modes, of which there
+/// may be none. It runs on the backend of `resources`, and reports its progress there.
 EigenPairs lowest_modes(const Resources& resources, const NodeMatrices& matrices, Matrix rigid,
                         int count);
 

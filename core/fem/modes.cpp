@@ -3,7 +3,6 @@
 #include <mutex>
 #include <new>
 #include <numbers>
-#include <thread>
 
 #include <fmt/core.h>
 
@@ -12,6 +11,7 @@
 
 #include "core/fem/basis_cache.hpp"
 #include "core/fem/modal_basis.hpp"
+#include "core/fem/resources.hpp"
 
 namespace undula {
 namespace {
@@ -26,9 +26,7 @@ void solve(const fem::Discretisation& body, const ModalOptions& options, ModalBa
   // MUMPS and METIS keep global state, so solves take turns.
   static std::mutex turn;
   const std::scoped_lock lock(turn);
-  const int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-  const fem::Resources resources{fem::load_native_libraries(),
-                                 options.threads > 0 ? options.threads : cores};
+  const fem::Resources resources = fem::resources_for(options);
   try {
     const fem::EigenPairs modes = fem::solve_modes(resources, body, options.poisson, options.count);
     fem::add_modes(resources, body, modes, basis);
@@ -58,6 +56,7 @@ void fem::check_options(const ModalOptions& options) {
   if (options.resolution < 0) {
     throw InputError(fmt::format("the resolution must not be negative: {}", options.resolution));
   }
+  check_backend(options);
 }
 
 ModalBasis fem::analyse(const Discretisation& body, const ModalOptions& options) {
@@ -65,7 +64,7 @@ ModalBasis fem::analyse(const Discretisation& body, const ModalOptions& options)
   if (options.count == 0) {
     return basis;
   }
-  if (!options.use_cache) {
+  if (!fem::uses_cache(options)) {
     solve(body, options, basis);
   } else if (const fem::CacheEntry entry(body, options); !entry.load(basis)) {
     solve(body, options, basis);

@@ -1,8 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+
+#include <undula/modes.hpp>
 
 namespace undula::fem {
+
+struct ModalPlugin;
 
 /// Entry points of MUMPS and a serial OpenBLAS. They are loaded on the first solve and not linked,
 /// so a run from the cache never pays for them, and a machine without them still works.
@@ -29,6 +34,15 @@ const NativeLibraries* load_native_libraries();
 struct Resources {
   const NativeLibraries* libraries = nullptr;
   int threads = 1;
+  const ModalPlugin* plugin = nullptr;  ///< If set, the eigenproblem is solved on its `device`.
+  int device = 0;
+  std::function<void(const ModalProgress&)> on_progress{};
+
+  void report(const ModalProgress& progress) const {
+    if (on_progress) {
+      on_progress(progress);
+    }
+  }
 };
 
 }  // namespace undula::fem

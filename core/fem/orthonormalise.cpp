@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <utility>
 
 #include <undula/error.hpp>
 
@@ -11,52 +11,61 @@
 namespace undula::fem {
 namespace {
 
+void fill_empty_columns(ModalSpace& space, const std::vector<double>& lengths, Vectors& block) {
+  Matrix noise(space.unknowns(), std::ranges::count(lengths, 0.0));
+  std::ranges::generate(noise.values, Noise());
+  Matrix places(noise.columns, block.count());
+  for (std::int64_t column = 0, used = 0; column < block.count(); ++column) {
+    if (lengths[column] == 0) {
+      places(used++, column) = -1;
+    }
+  }
+  space.subtract_product(*space.put(std::move(noise)), places, block);
+}
+
 /// Stathopoulos and Wu's SVQB step: only products of blocks, and no breakdown, because a direction
 /// that has cancelled comes back as amplified rounding error. Returns a lower bound on the squared
 /// length that any unit combination of the columns had.
-double normalise(const Resources& resources, const NodeMatrices& matrices, Matrix& block) {
+double normalise(ModalSpace& space, Block& block) {
   constexpr double rounding = 1e-16;
-  Matrix gram = inner_products(resources, block, matrices.mass_times(resources, block));
-  std::vector<double> lengths(block.columns);
-  for (std::int64_t column = 0; column < block.columns; ++column) {
+  Matrix gram = space.inner_products(*block, *space.mass_times(*block));
+  std::vector<double> lengths(gram.columns);
+  for (std::int64_t column = 0; column < gram.columns; ++column) {
     lengths[column] = std::sqrt(gram(column, column));
   }
-  if (const auto zero = std::ranges::find(lengths, 0.0); zero != lengths.end()) {
-    Noise noise;
-    for (std::int64_t column = 0; column < block.columns; ++column) {
-      if (lengths[column] == 0) {
-        std::ranges::generate(block.column(column), std::ref(noise));
-      }
-    }
+  if (std::ranges::count(lengths, 0.0) > 0) {
+    fill_empty_columns(space, lengths, *block);
     return 0;
   }
-  for (std::int64_t column = 0; column < block.columns; ++column) {
-    for (std::int64_t row = 0; row < block.columns; ++row) {
+  for (std::int64_t column = 0; column < gram.columns; ++column) {
+    for (std::int64_t row = 0; row < gram.columns; ++row) {
       gram(row, column) /= lengths[row] * lengths[column];
     }
   }
-  EigenPairs axes = symmetric_eigen(resources, gram);
-  for (std::int64_t column = 0; column < block.columns; ++column) {
+  EigenPairs axes = space.symmetric_eigen(gram);
+  for (std::int64_t column = 0; column < gram.columns; ++column) {
     const double length = std::sqrt(std::max(axes.values[column], rounding));
-    for (std::int64_t row = 0; row < block.columns; ++row) {
+    for (std::int64_t row = 0; row < gram.columns; ++row) {
       axes.vectors(row, column) /= lengths[row] * length;
     }
   }
-  block = product(resources, block, axes.vectors);
+  block = space.product(*block, axes.vectors);
   return axes.values[0] * std::pow(std::ranges::min(lengths), 2);
 }
 
 }  // namespace
 
-void orthonormalise(const Resources& resources, const NodeMatrices& matrices, const Matrix& basis,
-                    Matrix& block) {
+void orthonormalise(ModalSpace& space, const Vectors& basis, Block& block) {
   constexpr int most_passes = 12;  // One is usual, and three for a block that has cancelled.
-  normalise(resources, matrices, block);
+  if (block->count() == 0) {
+    return;
+  }
+  normalise(space, block);
   for (int pass = 0; pass < most_passes; ++pass) {
-    const Matrix shares = inner_products(resources, basis, matrices.mass_times(resources, block));
-    subtract_product(resources, basis, shares, block);
+    const Matrix shares = space.inner_products(basis, *space.mass_times(*block));
+    space.subtract_product(basis, shares, *block);
     // A pass in which little cancelled leaves only rounding error along the basis.
-    if (normalise(resources, matrices, block) > 0.25) {
+    if (normalise(space, block) > 0.25) {
       return;
     }
   }

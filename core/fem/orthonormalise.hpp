@@ -1,12 +1,11 @@
 #pragma once
 
-#include "core/fem/node_matrices.hpp"
+#include "core/fem/modal_space.hpp"
 
 namespace undula::fem {
 
 /// Makes the columns of `block` orthonormal, and orthogonal to those of `basis`, in the mass
 /// matrix's inner product. Dependent columns are replaced with other directions.
-void orthonormalise(const Resources& resources, const NodeMatrices& matrices, const Matrix& basis,
-                    Matrix& block);
+void orthonormalise(ModalSpace& space, const Vectors& basis, Block& block);
 
 }  // namespace undula::fem
