@@ -4,4 +4,11 @@ add_library(undula_geometry STATIC enclosure.cpp lattice_shapes.cpp mass_propert
 target_link_libraries(undula_geometry PUBLIC undula_headers PRIVATE fmt::fmt)
 
 # Surfaces as users' files hold them.
-target_sources(undula_geometry PRIVATE surface_measures.cpp)
+target_sources(undula_geometry PRIVATE
+  duplicate_faces.cpp
+  shell_nesting.cpp
+  surface_cleaning.cpp
+  surface_edges.cpp
+  surface_measures.cpp
+  surface_orientation.cpp
+  weld.cpp)

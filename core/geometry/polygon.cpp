@@ -1,6 +1,7 @@
 #include "core/geometry/polygon.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "core/math/vec3.hpp"
@@ -31,6 +32,19 @@ bool is_ear(const std::vector<Corner>& ring, std::size_t tip, const Point& norma
   return turn(a, b, c) > 0 && std::ranges::none_of(ring, blocks);
 }
 
+/// Such a quad has no outline to keep, and either diagonal gives it a surface. Modelling tools take
+/// the first, and the volume depends on the choice.
+bool is_warped_quad(const std::vector<Corner>& ring, const Point& normal) {
+  constexpr double flatness = 1e-3;  // Of its size; well above the round-off in a text file.
+  if (ring.size() != 4) {
+    return false;
+  }
+  // The normal is at right angles to both diagonals, so this is the gap between them.
+  const double gap = std::abs(dot(ring[1].point, normal));
+  const double size = max(length(ring[1].point), max(length(ring[2].point), length(ring[3].point)));
+  return gap > flatness * size * length(normal);
+}
+
 }  // namespace
 
 void add_polygon(SurfaceMesh& mesh, std::span<const std::int32_t> corners) {
@@ -48,19 +62,18 @@ void add_polygon(SurfaceMesh& mesh, std::span<const std::int32_t> corners) {
     ring.push_back({vertex, point});
   }
   // A simple polygon has two ears, so the first corner need never be one. What is left of a
-  // polygon that has none, being degenerate or tangled, becomes a fan.
-  std::size_t tip = 1;
-  for (std::size_t misses = 0; ring.size() > 3 && misses < ring.size();) {
+  // polygon that has none, being degenerate or tangled, becomes a fan. A cut changes only the two
+  // corners beside it, so one lap that steps back after each is enough.
+  const bool is_fan = is_warped_quad(ring, normal);
+  for (std::size_t tip = 1; !is_fan && ring.size() > 3 && tip < ring.size();) {
     if (is_ear(ring, tip, normal)) {
       mesh.triangles.push_back(
           {ring[tip - 1].vertex, ring[tip].vertex, ring[(tip + 1) % ring.size()].vertex});
       ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(tip));
-      misses = 0;
+      tip = std::max<std::size_t>(tip - 1, 1);
     } else {
       ++tip;
-      ++misses;
     }
-    tip = tip < ring.size() ? tip : 1;
   }
   for (std::size_t i = 1; i + 1 < ring.size(); ++i) {
     mesh.triangles.push_back({ring[0].vertex, ring[i].vertex, ring[i + 1].vertex});

@@ -10,4 +10,10 @@ target_link_libraries(undula_io PUBLIC undula_geometry PRIVATE fmt::fmt)
 # The formats that hold only a surface.
 target_sources(undula_io PRIVATE
   obj.cpp
-  read_surface.cpp)
+  off.cpp
+  ply.cpp
+  ply_header.cpp
+  raw_surface.cpp
+  read_surface.cpp
+  solid_surface.cpp
+  stl.cpp)

@@ -1,21 +1,45 @@
 #include <numeric>
 
+#include <fmt/core.h>
+
+#include <undula/error.hpp>
 #include <undula/surface.hpp>
 
 #include "core/io/contents.hpp"
-#include "core/io/obj.hpp"
+#include "core/io/solid_surface.hpp"
+#include "core/io/surface_formats.hpp"
 
 namespace undula {
+namespace {
+
+SurfaceFile read_surface_format(const std::filesystem::path& path) {
+  const std::string extension = io::lower_case_extension(path);
+  const std::string contents = io::read_contents(path);
+  io::Scanner file(path.string(), contents);
+  if (contents.starts_with("\xFF\xFE") || contents.starts_with("\xFE\xFF")) {
+    throw InputError(
+        fmt::format("{}:1: the file is saved as UTF-16; save it as UTF-8", file.name()));
+  }
+  if (extension == ".stl") {
+    return io::is_binary_stl(contents) ? io::read_binary_stl(file, contents.size())
+                                       : io::read_text_stl(file);
+  }
+  if (extension == ".ply") {
+    return io::read_ply(file);
+  }
+  return extension == ".off" ? io::read_off(file) : io::read_obj(file);
+}
+
+}  // namespace
 
 bool is_surface_file(const std::filesystem::path& path) {
-  return io::lower_case_extension(path) == ".obj";
+  const std::string extension = io::lower_case_extension(path);
+  return extension == ".obj" || extension == ".stl" || extension == ".ply" || extension == ".off";
 }
 
 SurfaceFile read_surface(const std::filesystem::path& path) {
   if (is_surface_file(path)) {
-    const std::string contents = io::read_contents(path);
-    io::Scanner file(path.string(), contents);
-    return io::read_obj(file);
+    return read_surface_format(path);
   }
   MeshFile solid = read_mesh(path);
   SurfaceFile result{boundary_surface(solid.mesh), std::move(solid.warnings), {}};
@@ -26,8 +50,7 @@ SurfaceFile read_surface(const std::filesystem::path& path) {
 
 SolidFile read_solid(const std::filesystem::path& path) {
   if (is_surface_file(path)) {
-    SurfaceFile file = read_surface(path);
-    return {{}, std::move(file.mesh), std::move(file.warnings)};
+    return io::to_solid(read_surface_format(path), path.string());
   }
   MeshFile file = read_mesh(path);
   SurfaceMesh surface = boundary_surface(file.mesh);

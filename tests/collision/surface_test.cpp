@@ -100,7 +100,7 @@ TEST(Obj, ARefusalNamesFileLineAndCause) {
   for (const auto& [text, message] : cases) {
     EXPECT_THAT(refusal_of(three_vertices() + text), HasSubstr(message));
   }
-  EXPECT_THAT(refusal_of("solid part\n", "part.stl"), HasSubstr("unsupported mesh format"));
+  EXPECT_THAT(refusal_of("solid part\n", "part.step"), HasSubstr("unsupported mesh format"));
 }
 
 TEST(Surface, AGmshFileGivesItsBoundary) {
