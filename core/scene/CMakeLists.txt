@@ -8,6 +8,7 @@ add_library(undula_scene STATIC
   figure_tables.cpp
   keys.cpp
   overrides.cpp
+  plain_toml.cpp
   scene_file.cpp
   suggest.cpp
   tank_grid.cpp

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "core/scene/plain_toml.hpp"
 #include "core/scene/suggest.hpp"
 
 namespace undula {
@@ -81,7 +82,7 @@ Node parse_document(std::string_view text, const std::string& file) {
     return fmt::format("{}:{}", file, region.begin.line);
   };
   try {
-    return convert(toml::parse(text), place_of);
+    return convert(toml::parse(to_plain_toml(text, file)), place_of);
   } catch (const toml::parse_error& error) {
     refuse(place_of(error.source()), fmt::format("not valid TOML: {}", error.description()));
   }
@@ -89,7 +90,7 @@ Node parse_document(std::string_view text, const std::string& file) {
 
 std::optional<Node> parse_value(std::string_view text, const std::string& place) {
   try {
-    const toml::table table = toml::parse(fmt::format("value = {}", text));
+    const toml::table table = toml::parse(to_plain_toml(fmt::format("value = {}", text), place));
     if (table.size() != 1) {
       return std::nullopt;
     }
