@@ -9,6 +9,7 @@
 #include "cli/json.hpp"
 #include "cli/terminal.hpp"
 #include "core/geometry/enclosure.hpp"
+#include "core/io/solid_surface.hpp"
 
 namespace undula::cli {
 namespace {
@@ -27,36 +28,34 @@ void print_measures(const SurfaceMesh& surface, double enclosed) {
 
 void inspect_surface(const Arguments& arguments) {
   SurfaceFile file = read_surface(arguments.file);
-  const SurfaceMesh& mesh = file.mesh;
-  const geometry::Enclosure enclosure = geometry::measure_enclosure(mesh);
-  if (enclosure.open_edges > 0) {
-    file.warnings.push_back(fmt::format(
-        "{}: the surface is open, or its faces wind both ways, at {}; its volume is approximate",
-        arguments.file, counted(enclosure.open_edges, "edge", "edges")));
-  } else if (enclosure.volume < 0) {
-    file.warnings.push_back(fmt::format("{}: the faces point inwards", arguments.file));
-  }
-  add_size_warning(arguments.file, mesh, file.warnings);
-  std::ranges::for_each(file.warnings, print_warning);
   const int faces = file.face_of_triangle.back() + 1;
+  const std::size_t triangles = file.mesh.triangles.size();
+  SolidFile solid = io::to_solid(std::move(file), arguments.file);
+  const SurfaceMesh& surface = solid.surface;
+  const geometry::Enclosure enclosure = geometry::measure_enclosure(surface);
+  const bool closed = enclosure.open_edges == 0;
+  add_size_warning(arguments.file, surface, solid.warnings);
+  std::ranges::for_each(solid.warnings, print_warning);
   if (arguments.json) {
     Json json;
     json["tets"] = 0;
-    json["nodes"] = mesh.vertices.size();
+    json["nodes"] = surface.vertices.size();
     json["faces"] = faces;
-    json["triangles"] = mesh.triangles.size();
-    json["closed"] = enclosure.open_edges == 0;
+    json["triangles"] = triangles;
+    json["kept_triangles"] = surface.triangles.size();
+    json["closed"] = closed;
     json["volume"] = std::abs(enclosure.volume);
-    json["size"] = bounding_size(mesh);
-    json["warnings"] = file.warnings;
+    json["size"] = bounding_size(surface);
+    json["warnings"] = solid.warnings;
     print_json(json);
     return;
   }
-  print_row("Tets", enclosure.open_edges == 0 ? "0, a closed surface" : "0, an open surface");
-  print_row("Nodes", std::to_string(mesh.vertices.size()));
-  print_row("Triangles",
-            fmt::format("{} from {}", mesh.triangles.size(), counted(faces, "face", "faces")));
-  print_measures(mesh, std::abs(enclosure.volume));
+  print_row("Tets", closed ? "0, a closed surface" : "0, an open surface");
+  print_row("Nodes", std::to_string(surface.vertices.size()));
+  const std::size_t kept = surface.triangles.size();
+  print_row("Triangles", fmt::format("{} from {}{}", triangles, counted(faces, "face", "faces"),
+                                     kept < triangles ? fmt::format("; {} kept", kept) : ""));
+  print_measures(surface, std::abs(enclosure.volume));
 }
 
 void inspect_tets(const Arguments& arguments) {

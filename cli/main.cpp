@@ -137,7 +137,7 @@ void add_modes_options(CLI::App& command, Arguments& arguments) {
 }
 
 void add_collide_options(CLI::App& command, Arguments& arguments) {
-  command.add_option("A", arguments.file, "An OBJ or Gmsh file")->required()->type_name("");
+  command.add_option("A", arguments.file, "A mesh file of any format")->required()->type_name("");
   command.add_option("B", arguments.second_file, "Another")->required()->type_name("");
   add_choice(command, "--tree", arguments.tree, {"lbvh", "aabb4"},
              "lbvh (the default), or the top-down four-way tree, on the CPU only");
@@ -162,7 +162,7 @@ Exit parse_and_run(int count, char** words) {
   add_run_options(add("run", run_command, "Simulate a scene and write the results"), arguments);
   add_modes_options(add("modes", modes_command, "List a mesh's natural frequencies"), arguments);
   add_mesh(add("inspect", inspect_command, "Describe a mesh file"), arguments,
-           "A Gmsh or OBJ file");
+           "A mesh file of any format");
   add_collide_options(
       add("collide", collide_command, "List the faces of two meshes that intersect"), arguments);
   add_scene_options(add("validate", validate_command, "Check a backend against the CPU reference"),

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <map>
+#include <utility>
 
 #include <fmt/core.h>
 #include <undula/error.hpp>
@@ -7,35 +7,11 @@
 
 #include "core/batch/compile.hpp"
 #include "core/crowd/fixtures.hpp"
+#include "core/geometry/surface_cleaning.hpp"
 #include "core/math/arrays.hpp"
 
 namespace undula {
 namespace {
-
-/// Joins vertices at the same place, so that the edges inside a face are known as such, and drops
-/// triangles without area and vertices without triangles.
-SurfaceMesh welded(const SurfaceMesh& mesh) {
-  SurfaceMesh result;
-  std::map<Vector3, std::int32_t> known;
-  for (std::array<std::int32_t, 3> triangle : mesh.triangles) {
-    const auto corner = [&](int i) { return to_vec3(mesh.vertices[triangle[i]]); };
-    const Vec3<double> first = corner(1) - corner(0);
-    const Vec3<double> second = corner(2) - corner(0);
-    if (length(cross(first, second)) <= epsilon<float> * length(first) * length(second)) {
-      continue;
-    }
-    for (std::int32_t& vertex : triangle) {
-      const auto [entry, added] =
-          known.try_emplace(mesh.vertices[vertex], static_cast<std::int32_t>(known.size()));
-      if (added) {
-        result.vertices.push_back(entry->first);
-      }
-      vertex = entry->second;
-    }
-    result.triangles.push_back(triangle);
-  }
-  return result;
-}
 
 SurfaceMesh fixture_surface(const Geometry& geometry, std::vector<std::string>& warnings) {
   if (geometry.shape == Shape::box || geometry.shape == Shape::sphere) {
@@ -44,9 +20,12 @@ SurfaceMesh fixture_surface(const Geometry& geometry, std::vector<std::string>& 
   if (geometry.shape != Shape::mesh) {
     return boundary_surface(solid_mesh(geometry).mesh);
   }
-  const SurfaceFile file = read_surface(geometry.mesh);
+  SurfaceFile file = read_surface(geometry.mesh);
   warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
-  SurfaceMesh mesh = welded(file.mesh);
+  // Contact needs to know the edges inside a face as such, but not which way a face points. A
+  // repeated face may be the wall between two solids.
+  SurfaceMesh mesh = std::move(file.mesh);
+  geometry::clean_surface(mesh, geometry::DuplicateFaces::keep);
   if (mesh.triangles.empty()) {
     throw InputError(fmt::format("{}: no triangle has any area", geometry.mesh.string()));
   }

@@ -23,8 +23,8 @@ std::vector<Face> distinct_faces(const SurfaceMesh& mesh) {
     std::ranges::rotate(triangle, std::ranges::min_element(triangle));
     ascends.push_back(triangle[1] < triangle[2]);
     const auto [middle, last] = std::minmax(triangle[1], triangle[2]);
-    corners.push_back({static_cast<double>(triangle[0]), static_cast<double>(middle),
-                       static_cast<double>(last)});
+    corners.push_back(
+        {static_cast<double>(triangle[0]), static_cast<double>(middle), static_cast<double>(last)});
   }
   const std::vector<std::int32_t> first = first_at_same_place(corners);
   std::vector<Face> faces;

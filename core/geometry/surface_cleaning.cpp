@@ -172,7 +172,7 @@ std::int64_t remove_flat_triangles(SurfaceMesh& mesh) {
 
 }  // namespace
 
-Cleaning clean_surface(SurfaceMesh& mesh) {
+Cleaning clean_surface(SurfaceMesh& mesh, DuplicateFaces duplicates) {
   Cleaning cleaning;
   cleaning.unused_vertices = remove_unused_vertices(mesh);
   renumber(mesh, first_at_same_place(mesh.vertices));
@@ -185,7 +185,9 @@ Cleaning clean_surface(SurfaceMesh& mesh) {
         const auto [a, b, c] = triangle;
         return a == b || b == c || c == a;
       }));
-  cleaning.duplicate_faces = remove_duplicate_faces(mesh);
+  if (duplicates == DuplicateFaces::remove) {
+    cleaning.duplicate_faces = remove_duplicate_faces(mesh);
+  }
   cleaning.degenerate_faces += remove_flat_triangles(mesh);
   remove_unused_vertices(mesh);  // Those of the faces that went.
   return cleaning;

@@ -15,8 +15,10 @@ struct Cleaning {
   std::int64_t duplicate_faces = 0;
 };
 
+enum class DuplicateFaces { remove, keep };
+
 /// Takes out what adds nothing to the shape, so that a closed surface stays closed. What is left,
 /// which may be nothing, keeps its order and winding. Coordinates must be finite.
-Cleaning clean_surface(SurfaceMesh& mesh);
+Cleaning clean_surface(SurfaceMesh& mesh, DuplicateFaces duplicates = DuplicateFaces::remove);
 
 }  // namespace undula::geometry

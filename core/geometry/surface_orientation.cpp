@@ -79,7 +79,8 @@ struct Shell {
   double volume = 0;
 
   bool has_inside() const {
-    return std::abs(volume) > (open ? least_open_volume : least_closed_volume) * area * std::sqrt(area);
+    return std::abs(volume) >
+           (open ? least_open_volume : least_closed_volume) * area * std::sqrt(area);
   }
 
   bool faces_inwards() const { return has_inside() && volume < 0; }

@@ -1,3 +1,5 @@
+find_package(fmt REQUIRED)
+
 # undula_add_fuzz_target(NAME LIBRARY...) builds fuzz_NAME from NAME.cpp; see target.hpp. It is a
 # libFuzzer program with UNDULA_FUZZ, and otherwise a test that replays the seeds.
 add_library(undula_fuzz_driver OBJECT $<IF:$<BOOL:${UNDULA_FUZZ}>,libfuzzer.cpp,replay.cpp>)
@@ -21,6 +23,9 @@ endfunction()
 undula_add_fuzz_target(gmsh undula_io)
 
 undula_add_fuzz_target(obj undula_io)
+undula_add_fuzz_target(off undula_io fmt::fmt)
+undula_add_fuzz_target(ply undula_io fmt::fmt)
+undula_add_fuzz_target(stl undula_io fmt::fmt)
 
 undula_add_fuzz_target(overrides undula_scene)
 undula_add_fuzz_target(scene undula_scene)

@@ -34,7 +34,8 @@ struct SolidFile {
   std::vector<std::string> warnings;
 };
 
-/// Reads any mesh format, for compute_modes() or compute_embedded_modes(). Throws InputError.
+/// Reads any mesh format, for compute_modes() or compute_embedded_modes(). A surface that needs no
+/// repair keeps its vertices and triangles in order. Throws InputError.
 SolidFile read_solid(const std::filesystem::path& path);
 
 /// In cubic mesh units; negative if the faces point inwards. A hole is closed by a cone to the mean
