@@ -2,7 +2,7 @@ add_library(undula_batch STATIC backends.cpp batch.cpp compile.cpp fixture_model
                                 start.cpp surface_model.cpp validate.cpp walls_model.cpp)
 target_link_libraries(
   undula_batch
-  PUBLIC undula_headers undula_scene undula_fem undula_io undula_geometry
+  PUBLIC undula_headers undula_scene undula_embedding undula_fem undula_io undula_geometry
   PRIVATE undula_cpu fmt::fmt ${CMAKE_DL_LIBS})
 
 # Apart from the batch, because modal analysis loads the plug-in too.

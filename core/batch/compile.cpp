@@ -1,6 +1,7 @@
 #include "core/batch/compile.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 #include <undula/error.hpp>
@@ -27,18 +28,18 @@ auto for_body(const Body& body, Work&& work) {
 
 }  // namespace
 
-MeshFile solid_mesh(const Geometry& geometry) {
+SolidFile solid_mesh(const Geometry& geometry) {
   switch (geometry.shape) {
     case Shape::sphere:
-      return {make_sphere(geometry.radius, geometry.resolution), {}};
+      return {make_sphere(geometry.radius, geometry.resolution), {}, {}};
     case Shape::box:
-      return {make_box(geometry.size, geometry.resolution), {}};
+      return {make_box(geometry.size, geometry.resolution), {}, {}};
     case Shape::capsule:
-      return {make_capsule(geometry.radius, geometry.length, geometry.resolution), {}};
+      return {make_capsule(geometry.radius, geometry.length, geometry.resolution), {}, {}};
     case Shape::torus:
-      return {make_torus(geometry.radius, geometry.tube_radius, geometry.resolution), {}};
+      return {make_torus(geometry.radius, geometry.tube_radius, geometry.resolution), {}, {}};
     default:
-      return read_mesh(geometry.mesh);
+      return read_solid(geometry.mesh);
   }
 }
 
@@ -53,6 +54,7 @@ ModelBuilder::ModelBuilder(const Scene& scene) : scene_(scene) {
     model_.bodies.push_back({find_or_read_shape(body), model_.total_modes});
     model_.total_modes += padded(body.modes);
   }
+  check_sizes();
   aim_forces();
   add_fixtures(scene, model_, warnings_);
   size_crowds();
@@ -108,11 +110,31 @@ int ModelBuilder::find_or_read_shape(const Body& body) {
   if (known != sources_.end()) {
     return static_cast<int>(known - sources_.begin());
   }
-  MeshFile file = for_body(body, [&] { return solid_mesh(body.geometry); });
+  SolidFile file = for_body(body, [&] { return solid_mesh(body.geometry); });
   warnings_.insert(warnings_.end(), file.warnings.begin(), file.warnings.end());
-  sources_.push_back({&body, std::move(file.mesh)});
+  if (body.geometry.shape == Shape::mesh && body.geometry.resolution > 0 &&
+      !file.mesh.tets.empty()) {
+    warnings_.push_back(
+        fmt::format("{}: resolution is ignored, as the mesh has its own tets", describe(body)));
+  }
+  sources_.push_back({&body, std::move(file)});
   model_.shapes.push_back(analyse(sources_.back(), 0, 1));
   return static_cast<int>(sources_.size()) - 1;
+}
+
+void ModelBuilder::check_sizes() {
+  // Once for each shape and scale, however many copies there are.
+  std::set<std::pair<int, double>> checked;
+  for (std::size_t index = 0; index < scene_.bodies.size(); ++index) {
+    const Body& body = scene_.bodies[index];
+    const int shape = model_.bodies[index].shape;
+    const double scale = body.properties.scale;
+    if (body.geometry.shape == Shape::mesh && checked.emplace(shape, scale).second) {
+      if (const auto warning = size_warning(model_.shapes[shape].surface, scale)) {
+        warnings_.push_back(fmt::format("{}: {}", describe(body), *warning));
+      }
+    }
+  }
 }
 
 ShapeModel ModelBuilder::analyse(const Source& source, int modes, int threads) {
@@ -122,7 +144,12 @@ ShapeModel ModelBuilder::analyse(const Source& source, int modes, int threads) {
   options.count = modes;
   options.order = body.order;
   options.threads = threads;
-  const ModalBasis basis = for_body(body, [&] { return compute_modes(source.mesh, options); });
+  options.resolution = body.geometry.resolution;
+  const SolidFile& solid = source.solid;
+  const ModalBasis basis = for_body(body, [&] {
+    return solid.mesh.tets.empty() ? compute_embedded_modes(solid.surface, options)
+                                   : compute_modes(solid.mesh, options);
+  });
   if (modes == body.modes) {
     for (const std::string& warning : basis.warnings) {
       warnings_.push_back(fmt::format("{}: {}", describe(body), warning));

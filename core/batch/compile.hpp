@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <undula/batch.hpp>
+#include <undula/surface.hpp>
 
 #include "core/batch/backend.hpp"
 #include "core/scene/world_sampler.hpp"
@@ -25,10 +26,11 @@ class ModelBuilder {
  private:
   struct Source {
     const Body* body;  ///< The first with this shape.
-    TetMesh mesh;
+    SolidFile solid;
   };
 
   int find_or_read_shape(const Body& body);
+  void check_sizes();
   ShapeModel analyse(const Source& source, int modes, int threads);
   void aim_forces();
   void size_crowds();
@@ -40,8 +42,8 @@ class ModelBuilder {
   std::vector<std::string> warnings_;
 };
 
-/// The tets of a mesh file or a built-in shape.
-MeshFile solid_mesh(const Geometry& geometry);
+/// The tets of a built-in shape, or the tets or the surface of a mesh file.
+SolidFile solid_mesh(const Geometry& geometry);
 
 /// The scene's containers, then its obstacles.
 const Fixture& fixture_of(const Scene& scene, int index);

@@ -57,7 +57,7 @@ constexpr unsigned only(Shapes... shapes) {
 // NOLINTBEGIN(bugprone-macro-parentheses): `list` is the name of a member.
 #define GEOMETRY_KEY(list, why, name, range, shapes) \
   {#name, IN_SCENE(list[i].geometry.name), range, nullptr, why, shapes}
-#define GEOMETRY_KEYS(list, why)                                          \
+#define GEOMETRY_KEYS(list, why, divided)                                 \
   GEOMETRY_KEY(list, why, mesh, finite, only(Shape::mesh)),               \
       GEOMETRY_KEY(list, why, shape, finite, ~only(Shape::mesh)),         \
       GEOMETRY_KEY(list, why, size, positive, only(Shape::box)),          \
@@ -65,7 +65,7 @@ constexpr unsigned only(Shapes... shapes) {
                    only(Shape::sphere, Shape::capsule, Shape::torus)),    \
       GEOMETRY_KEY(list, why, length, positive, only(Shape::capsule)),    \
       GEOMETRY_KEY(list, why, tube_radius, positive, only(Shape::torus)), \
-      GEOMETRY_KEY(list, why, resolution, resolution_range, ~only(Shape::mesh, Shape::plane))
+      GEOMETRY_KEY(list, why, resolution, resolution_range, divided)
 #define FIXTURE_KEY(list, name, range) {#name, IN_SCENE(list[i].name), range, nullptr, one_wall}
 #define FIXTURE_KEYS(list)                                                         \
   FIXTURE_KEY(list, scale, positive), FIXTURE_KEY(list, position, finite),         \
@@ -86,14 +86,14 @@ constexpr Key simulation_keys[] = {
 
 constexpr Key container_keys[] = {
     {"name", IN_SCENE(containers[i].name), finite, nullptr, no_number},
-    GEOMETRY_KEYS(containers, one_wall),
+    GEOMETRY_KEYS(containers, one_wall, ~only(Shape::mesh, Shape::plane)),
     FIXTURE_KEYS(containers),
     {"friction", IN_SCENE(containers[i].friction), not_negative, IN_WORLD(container_friction[i])},
 };
 
 constexpr Key obstacle_keys[] = {
     {"name", IN_SCENE(obstacles[i].name), finite, nullptr, no_number},
-    GEOMETRY_KEYS(obstacles, one_wall),
+    GEOMETRY_KEYS(obstacles, one_wall, ~only(Shape::mesh, Shape::plane)),
     {"normal", IN_SCENE(obstacles[i].geometry.normal), finite, nullptr, one_wall,
      only(Shape::plane)},
     FIXTURE_KEYS(obstacles),
@@ -102,7 +102,7 @@ constexpr Key obstacle_keys[] = {
 
 constexpr Key body_keys[] = {
     {"name", IN_SCENE(bodies[i].name), finite, nullptr, no_number},
-    GEOMETRY_KEYS(bodies, one_mesh),
+    GEOMETRY_KEYS(bodies, one_mesh, ~only(Shape::plane)),
     {"poisson", IN_SCENE(bodies[i].poisson), poisson_range, nullptr, one_basis},
     {"modes", IN_SCENE(bodies[i].modes), small_count, nullptr, one_basis},
     {"order", IN_SCENE(bodies[i].order), order_range, nullptr, one_basis},

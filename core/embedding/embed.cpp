@@ -1,0 +1,156 @@
+#include "core/embedding/embed.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include <undula/error.hpp>
+
+#include "core/embedding/anchors.hpp"
+#include "core/embedding/attachment.hpp"
+#include "core/embedding/caps.hpp"
+#include "core/embedding/choose_grid.hpp"
+#include "core/geometry/mesh_checks.hpp"
+
+namespace undula::embedding {
+namespace {
+
+/// In steps. Below the first, a wall's frequencies are out by more than about 5%; below the second,
+/// its samples no longer hang together.
+constexpr double accurate_thickness = 3;
+constexpr double coherent_thickness = 1.5;
+
+/// Shares of the area that must be that thin for a warning and for a refusal.
+constexpr double noticeable_share = 0.1;
+constexpr double ruinous_share = 0.5;
+
+/// Of the volume. Less is only the stray samples along sharp edges.
+constexpr double noticeable_dropped_share = 1e-3;
+
+void check_surface(const SurfaceMesh& surface) {
+  if (surface.triangles.empty()) {
+    throw InputError("the surface has no triangles");
+  }
+  for (std::size_t vertex = 0; vertex < surface.vertices.size(); ++vertex) {
+    for (const double coordinate : surface.vertices[vertex]) {
+      if (!(std::abs(coordinate) <= largest_coordinate)) {
+        throw InputError(fmt::format("surface: vertex {} has the coordinate {}; the limit is {}",
+                                     vertex, coordinate, largest_coordinate));
+      }
+    }
+  }
+  for (std::size_t triangle = 0; triangle < surface.triangles.size(); ++triangle) {
+    for (const std::int32_t vertex : surface.triangles[triangle]) {
+      if (vertex < 0 || vertex >= std::ssize(surface.vertices)) {
+        throw InputError(fmt::format("surface: triangle {} names vertex {}, but there are {}",
+                                     triangle, vertex, surface.vertices.size()));
+      }
+    }
+  }
+}
+
+void check_thickness(const SurfaceMesh& surface, const SampledSolid& solid,
+                     std::vector<std::string>& warnings) {
+  const Thicknesses thicknesses(surface, solid);
+  const long resolution = std::lround(longest_side(surface) / solid.grid.cell_size());
+  const auto describe = [&](double steps) {
+    return fmt::format("the solid is thinner than {:.3g} behind {:.0f}% of its surface",
+                       steps * solid.grid.step(), 100 * thicknesses.share_below(steps));
+  };
+  if (thicknesses.share_below(coherent_thickness) > ruinous_share) {
+    throw InputError(fmt::format(
+        "{}, which is too thin for modes at a resolution of {}; raise the resolution, give a "
+        "volume mesh, or ask for 0 modes, which makes it rigid",
+        describe(coherent_thickness), resolution));
+  }
+  if (thicknesses.share_below(accurate_thickness) > noticeable_share) {
+    warnings.push_back(fmt::format(
+        "{}; the modes that bend those parts are inaccurate or missing at a resolution of {}, so "
+        "raise it until the frequencies settle, or give a volume mesh",
+        describe(accurate_thickness), resolution));
+  }
+}
+
+void describe_parts(const Pieces& pieces, std::vector<std::string>& warnings) {
+  if (pieces.parts.count > 1) {
+    warnings.push_back(fmt::format(
+        "the solid's {} disconnected parts move as one body: they vibrate, but cannot drift apart",
+        pieces.parts.count));
+  }
+  if (pieces.dropped_share > noticeable_dropped_share) {
+    warnings.push_back(fmt::format(
+        "tiny disconnected parts, {:.2g}% of the volume, add to the mass but only follow the "
+        "vibration of the material nearest to them",
+        100 * pieces.dropped_share));
+  }
+}
+
+/// The vertices in the region do not move at all, though the springs give a little.
+void fix_vertices(const Region& region, fem::Discretisation& body) {
+  const int width = body.vertices.width;
+  for (std::int64_t vertex = 0; vertex < std::ssize(body.surface.vertices); ++vertex) {
+    if (region.contains(body.surface.vertices[vertex])) {
+      std::fill_n(body.vertices.weights.begin() + vertex * width, width, 0);
+    }
+  }
+}
+
+}  // namespace
+
+fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& options) {
+  check_surface(surface);
+  std::optional<Region> region;
+  if (!options.fix.empty()) {
+    region.emplace(options.fix, surface.vertices);
+  }
+  const std::vector<Triangle> caps = find_caps(surface);
+  SampledSolid solid = sample_on_fitting_grid(surface, caps, options.resolution);
+  fem::Discretisation body;
+  body.surface = surface;
+  body.mass = solid.moments.mass_properties(solid.grid);
+  if (!caps.empty()) {
+    body.warnings.push_back(fmt::format(
+        "the surface is open at {} edges; the body is the solid that it would enclose with its "
+        "holes closed, of volume {:.4g}, and not a shell",
+        caps.size(), body.mass.volume));
+  }
+  if (options.count == 0 && !region) {
+    return body;
+  }
+
+  if (options.count > 0) {
+    check_thickness(surface, solid, body.warnings);
+  }
+  if (region) {
+    fix_samples(*region, solid);
+  }
+  const Pieces pieces = find_pieces(solid.occupancy);
+  const int nodes_per_tet = options.order == 1 ? 4 : 10;
+  body.mesh = make_mesh(solid.grid, pieces, nodes_per_tet);
+  body.parts = pieces.parts;
+  body.filling.weights = cut_weights(solid.occupancy, pieces);
+  body.vertices = attach_vertices(surface, solid, pieces, body.mesh);
+  if (region) {
+    body.filling.anchors = find_anchors(*region, surface, solid, pieces, nodes_per_tet);
+    fix_vertices(*region, body);
+  } else {
+    describe_parts(pieces, body.warnings);
+  }
+  return body;
+}
+
+}  // namespace undula::embedding
+
+namespace undula {
+
+ModalBasis compute_embedded_modes(const SurfaceMesh& surface, const ModalOptions& options) {
+  fem::check_options(options);
+  if (options.on_progress && options.count > 0) {
+    options.on_progress({"embedding", 0, options.count});
+  }
+  return fem::analyse(embedding::embed(surface, options), options);
+}
+
+}  // namespace undula

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/fem/discretisation.hpp"
+
+namespace undula::embedding {
+
+/// The solid that a surface encloses, in a grid of tets. With `options.count` 0 it has only its
+/// mass properties and its surface. Throws InputError for a bad surface or one that is too thin.
+fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& options);
+
+}  // namespace undula::embedding
