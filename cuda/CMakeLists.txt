@@ -3,6 +3,12 @@ add_library(undula_cuda MODULE
   backend.cpp
   collider.cu
   crowds.cu
+  eigen_context.cpp
+  eigen_factor.cu
+  eigen_libraries.cpp
+  eigen_space.cpp
+  eigen_sparse.cpp
+  eigen_sweeps.cu
   kernels.cu
   lbvh.cu
   pair_search.cu
@@ -20,7 +26,7 @@ function(undula_make_plugin target)
 endfunction()
 
 undula_make_plugin(undula_cuda)
-target_link_libraries(undula_cuda PRIVATE CUDA::cublas)
+target_link_libraries(undula_cuda PRIVATE CUDA::cublas ${CMAKE_DL_LIBS})
 set_target_properties(undula_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 target_compile_options(undula_cuda PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-lineinfo;-Xcompiler=-Wall,-Wextra>")

@@ -1,10 +1,8 @@
 #include "cuda/vertices.hpp"
 
-#include <cublas_v2.h>
-
-#include <string>
 #include <type_traits>
 
+#include "cuda/blas.hpp"
 #include "cuda/launch.cuh"
 #include "cuda/memory.hpp"
 
@@ -12,12 +10,6 @@ namespace undula::cuda {
 namespace {
 
 constexpr int block_size = 256;
-
-void check_cublas(cublasStatus_t status, const char* what) {
-  if (status != CUBLAS_STATUS_SUCCESS) {
-    throw Error(std::string("cuBLAS: ") + what + ": " + cublasGetStatusString(status));
-  }
-}
 
 /// Worlds in a tile. It depends on the shape alone, never on the batch.
 int tile_size(int point_count) {

@@ -1,5 +1,3 @@
-#include <dlfcn.h>
-
 #include <algorithm>
 
 #include <gtest/gtest.h>
@@ -7,36 +5,13 @@
 #include <undula/error.hpp>
 #include <undula/validate.hpp>
 
-#include "tests/batch/environment.hpp"
 #include "tests/conformance/scenes.hpp"
-#include "tests/cuda_emulator/counters.hpp"
+#include "tests/cuda/emulated_plugin.hpp"
 
 namespace undula::test {
 namespace {
 
 constexpr BatchOptions on_cuda{.backend = BackendKind::cuda};
-
-class EmulatedPlugin : public testing::Test {
- protected:
-  void SetUp() override {
-    void* library = dlopen(UNDULA_EMULATED_PLUGIN, RTLD_NOW | RTLD_LOCAL);
-    ASSERT_NE(library, nullptr) << dlerror();
-    const auto find = [&]<class T>(T& function, const char* name) {
-      function = reinterpret_cast<T>(dlsym(library, name));
-      ASSERT_NE(function, nullptr) << name;
-    };
-    find(allocations, "undula_emulator_allocations");
-    find(host_waits, "undula_emulator_host_waits");
-    find(launches, "undula_emulator_launches");
-  }
-
-  decltype(&undula_emulator_allocations) allocations = nullptr;
-  decltype(&undula_emulator_host_waits) host_waits = nullptr;
-  decltype(&undula_emulator_launches) launches = nullptr;
-
- private:
-  ScopedVariable plugin_{"UNDULA_CUDA_PLUGIN", UNDULA_EMULATED_PLUGIN};
-};
 
 TEST_F(EmulatedPlugin, SteppingNeitherAllocatesNorWaits) {
   for (const Precision precision : {Precision::float32, Precision::float64}) {

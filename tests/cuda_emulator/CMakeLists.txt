@@ -17,7 +17,10 @@ undula_add_emulator_part(undula_emulator_runtime
   runtime/memory.cpp runtime/module.cpp runtime/shared_memory.cpp runtime/signals.cpp
   runtime/streams.cpp
   doubles/cublas.cpp doubles/cuda_device.cpp doubles/cuda_memory.cpp doubles/cuda_streams.cpp
-  doubles/cusolver.cpp doubles/sort.cpp doubles/thrust.cpp)
+  doubles/cusolver.cpp doubles/cusparse.cpp doubles/dense.cpp doubles/eigen_libraries.cpp
+  doubles/sort.cpp doubles/thrust.cpp)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+target_link_libraries(undula_emulator_runtime PRIVATE Eigen3::Eigen)
 undula_add_emulator_part(undula_emulator_plain checks/none.cpp)
 undula_add_emulator_part(undula_emulator_checked
   checks/accesses.cpp checks/history.cpp checks/instrumentation.cpp checks/ordering.cpp)
@@ -53,13 +56,13 @@ function(undula_add_emulated_module name variant)
 endfunction()
 
 get_target_property(backend_sources undula_cuda SOURCES)
-list(REMOVE_ITEM backend_sources sort.cu)  # It has a double.
+list(REMOVE_ITEM backend_sources eigen_libraries.cpp sort.cu)  # They have doubles.
 list(TRANSFORM backend_sources PREPEND ${PROJECT_SOURCE_DIR}/cuda/ REGEX "^[^/]")
 undula_add_emulated_module(undula_cuda_emulated plain ${backend_sources})
 undula_add_emulated_module(undula_cuda_checked checked ${backend_sources})
 
 set(cases cases/entry.cpp cases/grids.cu cases/host.cu cases/libraries.cpp cases/memory.cu
-          cases/races.cu cases/threads.cu)
+          cases/races.cu cases/solvers.cpp cases/threads.cu)
 undula_add_emulated_module(emulator_cases_plain plain ${cases})
 undula_add_emulated_module(emulator_cases_checked checked ${cases})
 

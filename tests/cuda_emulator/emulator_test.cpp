@@ -120,6 +120,15 @@ constexpr Bug bugs[] = {
     in_both("row_major_leading_dimension", "leading dimension of matrix A"),
     in_both("matrix_on_the_host", "matrix A must be .* device memory, but points to host memory"),
     in_both("dev_info_on_the_host", "devInfo must be .* device memory, but points to host memory"),
+    in_both("triangle_of_the_wrong_side", "leading dimension of matrix A"),
+    in_both("scalar_on_the_device", "alpha and beta must be on the host"),
+    in_both("product_in_place", "matrices A and C overlap"),
+    in_both("workspace_not_asked_for", "the workspace is smaller than was asked for"),
+    in_both("eigenvalues_on_the_host", "W must be .* device memory, but points to host memory"),
+    in_both("sparse_indices_on_the_host", "csrColInd must be .* but points to host memory"),
+    in_both("sparse_indices_from_one", "matA has an index out of range"),
+    in_both("sparse_product_without_a_buffer", "externalBuffer must be .* a null pointer"),
+    in_both("sparse_product_into_uninitialised_memory", wrong),
     in_both("sort_in_place", "keys_in overlaps keys_out"),
 };
 
@@ -170,6 +179,7 @@ constexpr const char* correct_programs[] = {
     "buffers_move_and_may_be_empty",
     "the_device_says_that_it_is_emulated",
     "counters_see_allocations_waits_and_launches",
+    "dev_info_names_the_first_minor_that_is_not_positive",
     "host_threads_share_the_device",
 };
 

@@ -3,6 +3,8 @@
 #include <cublas_v2.h>
 #include <cusolverDn.h>
 
+#include <cmath>
+
 #include "cuda/sort.hpp"
 #include "tests/cuda_emulator/cases/case.cuh"
 
@@ -48,6 +50,41 @@ UNDULA_CASE(matrix_on_the_host) {
   check_blas(cublasDgemm(blas.get(), CUBLAS_OP_T, CUBLAS_OP_T, 2, 2, 2, &alpha,
                          bug ? host.data() : a.data(), 3, b.data(), 2, &beta, c.data(), 2));
   return download(c, stream) == std::vector<double>{106, 114, 104, 108};
+}
+
+/// X L^T = B. The other triangle must not be read.
+UNDULA_CASE(triangle_of_the_wrong_side) {
+  const DeviceBuffer<double> triangle = upload<double>({2, 1, NAN, 4}, stream);
+  const DeviceBuffer<double> b = upload<double>({2, 4, 6, 5, 10, 15}, stream);  // 3 x 2
+  const Blas blas = make_blas(stream);
+  const double one = 1;
+  check_blas(cublasDtrsm(blas.get(), bug ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,
+                         CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_T, CUBLAS_DIAG_NON_UNIT, 3, 2, &one,
+                         triangle.data(), 2, b.data(), 3));
+  return download(b, stream) == std::vector<double>{1, 2, 3, 1, 2, 3};
+}
+
+/// The other triangle must not be written.
+UNDULA_CASE(scalar_on_the_device) {
+  const DeviceBuffer<double> a = upload<double>({1, 2, 3, 4}, stream);
+  const DeviceBuffer<double> c = upload<double>({NAN, NAN, -9, NAN}, stream);
+  const Blas blas = make_blas(stream);
+  const double one = 1;
+  const double zero = 0;
+  check_blas(cublasDsyrk(blas.get(), CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, 2, 2,
+                         bug ? a.data() : &one, a.data(), 2, &zero, c.data(), 2));
+  return download(c, stream) == std::vector<double>{10, 14, -9, 20};
+}
+
+UNDULA_CASE(product_in_place) {
+  const DeviceBuffer<double> a = upload<double>({1, 2, 3, 4}, stream);
+  const DeviceBuffer<double> c(4);
+  const Blas blas = make_blas(stream);
+  const double one = 1;
+  const double zero = 0;
+  check_blas(cublasDgemm(blas.get(), CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 2, &one, a.data(), 2, a.data(),
+                         2, &zero, bug ? a.data() : c.data(), 2));
+  return download(c, stream) == std::vector<double>{7, 10, 15, 22};
 }
 
 UNDULA_CASE(dev_info_on_the_host) {

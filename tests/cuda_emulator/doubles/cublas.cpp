@@ -2,8 +2,7 @@
 
 #include <cublas_v2.h>
 
-#include <algorithm>
-
+#include "tests/cuda_emulator/doubles/dense.hpp"
 #include "tests/cuda_emulator/runtime/device.hpp"
 #include "tests/cuda_emulator/runtime/memory.hpp"
 #include "tests/cuda_emulator/runtime/streams.hpp"
@@ -31,58 +30,34 @@ cublasStatus_t blas_call(cublasHandle_t handle, const std::function<void()>& bod
   }
 }
 
-/// A matrix after its operation has been applied.
-template <class T>
+/// A matrix as the caller passes it.
+template <class Real>
 struct Operand {
-  T* data;
-  std::int64_t leading;
-  bool transposed;
+  const Real* data;
+  int leading;
+  cublasOperation_t operation = CUBLAS_OP_N;
 
-  T& operator()(int row, int column) const {
-    return transposed ? data[column + row * leading] : data[row + column * leading];
-  }
-
-  void require_shape(int rows, int columns, const std::string& name) const {
-    if (transposed) {
-      std::swap(rows, columns);
-    }
-    require(rows >= 0 && columns >= 0, cudaErrorInvalidValue, name + " has a negative size");
-    require(leading >= std::max(1, rows), cudaErrorInvalidValue,
-            "the leading dimension of " + name + " is less than its number of rows");
-    if (rows > 0 && columns > 0) {
-      require_device_range(data, ((columns - 1) * leading + rows) * sizeof(T), name);
-    }
+  Dense<Real> checked(int rows, int columns, const std::string& name) const {
+    return dense_argument(data, rows, columns, leading, operation != CUBLAS_OP_N, name);
   }
 };
 
 template <class Real>
-Real host_scalar(const Real* scalar) {
-  require(scalar != nullptr && allocation_near(scalar) == nullptr, cudaErrorInvalidValue,
-          "alpha and beta must be on the host in the default pointer mode");
-  return *scalar;
+cublasStatus_t gemm(cublasHandle_t handle, int m, int n, int k, const Real* alpha, Operand<Real> a,
+                    Operand<Real> b, const Real* beta, Operand<Real> c) {
+  return blas_call(handle, [&] {
+    require_distinct(c.data, a.data, "matrices A and C");
+    require_distinct(c.data, b.data, "matrices B and C");
+    enqueue(handle->stream,
+            [left = a.checked(m, k, "matrix A"), right = b.checked(k, n, "matrix B"),
+             result = c.checked(m, n, "matrix C"), scale = host_scalar(alpha),
+             keep = host_scalar(beta)] { multiply(scale, left, right, keep, result); });
+  });
 }
 
-template <class Real>
-cublasStatus_t gemm(cublasHandle_t handle, int m, int n, int k, const Real* alpha,
-                    Operand<const Real> a, Operand<const Real> b, const Real* beta,
-                    Operand<Real> c) {
-  return blas_call(handle, [&] {
-    a.require_shape(m, k, "matrix A");
-    b.require_shape(k, n, "matrix B");
-    c.require_shape(m, n, "matrix C");
-    enqueue(handle->stream, [=, scale = host_scalar(alpha), keep = host_scalar(beta)] {
-      for (int column = 0; column < n; ++column) {
-        for (int row = 0; row < m; ++row) {
-          Real sum = 0;
-          for (int i = 0; i < k; ++i) {
-            sum += a(row, i) * b(i, column);
-          }
-          // With beta = 0, C need not hold numbers.
-          c(row, column) = keep == 0 ? scale * sum : scale * sum + keep * c(row, column);
-        }
-      }
-    });
-  });
+bool is_lower(cublasFillMode_t mode) {
+  require(mode != CUBLAS_FILL_MODE_FULL, cudaErrorInvalidValue, "uplo must name a triangle");
+  return mode == CUBLAS_FILL_MODE_LOWER;
 }
 
 }  // namespace
@@ -132,16 +107,43 @@ cublasStatus_t cublasSgemm(cublasHandle_t handle, cublasOperation_t transa,
                            cublasOperation_t transb, int m, int n, int k, const float* alpha,
                            const float* A, int lda, const float* B, int ldb, const float* beta,
                            float* C, int ldc) {
-  return gemm<float>(handle, m, n, k, alpha, {A, lda, transa != CUBLAS_OP_N},
-                     {B, ldb, transb != CUBLAS_OP_N}, beta, {C, ldc, false});
+  return gemm<float>(handle, m, n, k, alpha, {A, lda, transa}, {B, ldb, transb}, beta, {C, ldc});
 }
 
 cublasStatus_t cublasDgemm(cublasHandle_t handle, cublasOperation_t transa,
                            cublasOperation_t transb, int m, int n, int k, const double* alpha,
                            const double* A, int lda, const double* B, int ldb, const double* beta,
                            double* C, int ldc) {
-  return gemm<double>(handle, m, n, k, alpha, {A, lda, transa != CUBLAS_OP_N},
-                      {B, ldb, transb != CUBLAS_OP_N}, beta, {C, ldc, false});
+  return gemm<double>(handle, m, n, k, alpha, {A, lda, transa}, {B, ldb, transb}, beta, {C, ldc});
+}
+
+cublasStatus_t cublasDsyrk(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans,
+                           int n, int k, const double* alpha, const double* A, int lda,
+                           const double* beta, double* C, int ldc) {
+  return blas_call(handle, [&] {
+    require_distinct(C, A, "matrices A and C");
+    enqueue(handle->stream, [a = dense_argument(A, n, k, lda, trans != CUBLAS_OP_N, "matrix A"),
+                             c = dense_argument(C, n, n, ldc, !is_lower(uplo), "matrix C"),
+                             scale = host_scalar(alpha),
+                             keep = host_scalar(beta)] { update_lower(scale, a, keep, c); });
+  });
+}
+
+cublasStatus_t cublasDtrsm(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,
+                           cublasOperation_t trans, cublasDiagType_t diag, int m, int n,
+                           const double* alpha, const double* A, int lda, double* B, int ldb) {
+  return blas_call(handle, [&] {
+    require(diag == CUBLAS_DIAG_NON_UNIT && host_scalar(alpha) == 1, cudaErrorInvalidValue,
+            "a unit diagonal, or an alpha other than 1, is not emulated");
+    require_distinct(B, A, "matrices A and B");
+    // X op(A) = B is op(A)^T X^T = B^T.
+    const bool right = side == CUBLAS_SIDE_RIGHT;
+    const bool flipped = right != (trans != CUBLAS_OP_N);
+    const int order = right ? n : m;
+    enqueue(handle->stream, [a = dense_argument(A, order, order, lda, flipped, "matrix A"),
+                             b = dense_argument(B, m, n, ldb, false, "matrix B").transposed(right),
+                             lower = is_lower(uplo) != flipped] { solve_triangle(a, lower, b); });
+  });
 }
 // NOLINTEND(readability-identifier-naming)
 

@@ -1,10 +1,11 @@
-// cuSOLVER's dense Cholesky factorisation. Its workspace and its devInfo are on the device.
+// cuSOLVER's dense Cholesky factorisation and symmetric eigen-solve. Their workspace and devInfo
+// are on the device, and the workspace comes back as poison.
 
 #include <cusolverDn.h>
 
-#include <algorithm>
-#include <cmath>
+#include <Eigen/Eigenvalues>
 
+#include "tests/cuda_emulator/doubles/dense.hpp"
 #include "tests/cuda_emulator/runtime/device.hpp"
 #include "tests/cuda_emulator/runtime/memory.hpp"
 #include "tests/cuda_emulator/runtime/streams.hpp"
@@ -23,25 +24,53 @@ cusolverStatus_t solver_call(const std::function<void()>& body) {
   return api_call(body) == cudaSuccess ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_EXECUTION_FAILED;
 }
 
-/// Overwrites the lower triangle of the matrix with those strides. Returns 0, or the order of the
-/// first leading minor that is not positive definite.
-int factorise(double* matrix, int order, std::int64_t row_stride, std::int64_t column_stride) {
-  const auto at = [&](int row, int column) -> double& {
-    return matrix[row * row_stride + column * column_stride];
-  };
-  for (int row = 0; row < order; ++row) {
-    for (int column = 0; column <= row; ++column) {
-      double rest = at(row, column);
-      for (int k = 0; k < column; ++k) {
-        rest -= at(row, k) * at(column, k);
-      }
-      if (column == row && !(rest > 0)) {
-        return row + 1;
-      }
-      at(row, column) = column == row ? std::sqrt(rest) : rest / at(column, column);
+int factorisation_workspace(int order) {
+  return order;
+}
+
+/// LAPACK's.
+int eigen_workspace(int order) {
+  return 1 + 6 * order + 2 * order * order;
+}
+
+/// The matrix, turned so that `uplo` is its lower triangle.
+Dense<double> lower_argument(const double* data, int order, int leading, cublasFillMode_t uplo) {
+  require(uplo != CUBLAS_FILL_MODE_FULL, cudaErrorInvalidValue, "uplo must name a triangle");
+  return dense_argument(data, order, order, leading, uplo == CUBLAS_FILL_MODE_UPPER, "A");
+}
+
+/// Queues `work`, whose result goes to `info`.
+void enqueue_solver(cusolverDnHandle_t handle, double* workspace, int size, int needed, int* info,
+                    const std::function<int()>& work) {
+  forbid_in_capture(handle->stream, "cuSOLVER");
+  require(size >= needed, cudaErrorInvalidValue, "the workspace is smaller than was asked for");
+  require_device_range(workspace, size * sizeof(double), "the workspace");
+  require_device_range(info, sizeof(int), "devInfo");
+  enqueue(handle->stream, [=] {
+    poison(std::as_writable_bytes(std::span(workspace, size)));
+    *info = work();
+  });
+}
+
+/// Reads the lower triangle. Returns 0, or 1 if the iteration did not converge.
+int diagonalise(const Dense<double>& lower, const Dense<double>& vectors, double* values) {
+  if (lower.rows == 0) {
+    return 0;
+  }
+  Eigen::MatrixXd matrix = Eigen::MatrixXd::Zero(lower.rows, lower.rows);
+  for (std::int64_t column = 0; column < lower.rows; ++column) {
+    for (std::int64_t row = column; row < lower.rows; ++row) {
+      matrix(row, column) = lower(row, column);
     }
   }
-  return 0;
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix);
+  for (std::int64_t column = 0; column < lower.rows; ++column) {
+    values[column] = solver.eigenvalues()[column];
+    for (std::int64_t row = 0; row < lower.rows; ++row) {
+      vectors(row, column) = solver.eigenvectors()(row, column);
+    }
+  }
+  return solver.info() == Eigen::Success ? 0 : 1;
 }
 
 }  // namespace
@@ -66,20 +95,35 @@ cusolverStatus_t cusolverDnSetStream(cusolverDnHandle_t handle, cudaStream_t str
 cusolverStatus_t cusolverDnDpotrf_bufferSize(cusolverDnHandle_t /*handle*/,
                                              cublasFillMode_t /*uplo*/, int n, double* /*A*/,
                                              int /*lda*/, int* Lwork) {
-  return solver_call([&] { *Lwork = n; });
+  return solver_call([&] { *Lwork = factorisation_workspace(n); });
 }
 
 cusolverStatus_t cusolverDnDpotrf(cusolverDnHandle_t handle, cublasFillMode_t uplo, int n,
                                   double* A, int lda, double* Workspace, int Lwork, int* devInfo) {
   return solver_call([&] {
-    forbid_in_capture(handle->stream, "cuSOLVER");
-    require(n >= 0 && lda >= std::max(1, n), cudaErrorInvalidValue, "n or lda is out of range");
-    require(Lwork >= n, cudaErrorInvalidValue, "the workspace is smaller than was asked for");
-    require_device_range(A, n > 0 ? (std::size_t{1} * (n - 1) * lda + n) * sizeof(double) : 0, "A");
-    require_device_range(Workspace, Lwork * sizeof(double), "the workspace");
-    require_device_range(devInfo, sizeof(int), "devInfo");
-    const bool lower = uplo == CUBLAS_FILL_MODE_LOWER;
-    enqueue(handle->stream, [=] { *devInfo = factorise(A, n, lower ? 1 : lda, lower ? lda : 1); });
+    enqueue_solver(handle, Workspace, Lwork, factorisation_workspace(n), devInfo,
+                   [lower = lower_argument(A, n, lda, uplo)] { return factorise_lower(lower); });
+  });
+}
+
+cusolverStatus_t cusolverDnDsyevd_bufferSize(cusolverDnHandle_t /*handle*/,
+                                             cusolverEigMode_t /*jobz*/, cublasFillMode_t /*uplo*/,
+                                             int n, const double* /*A*/, int /*lda*/,
+                                             const double* /*W*/, int* lwork) {
+  return solver_call([&] { *lwork = eigen_workspace(n); });
+}
+
+cusolverStatus_t cusolverDnDsyevd(cusolverDnHandle_t handle, cusolverEigMode_t jobz,
+                                  cublasFillMode_t uplo, int n, double* A, int lda, double* W,
+                                  double* work, int lwork, int* info) {
+  return solver_call([&] {
+    require(jobz == CUSOLVER_EIG_MODE_VECTOR, cudaErrorNotSupported,
+            "eigenvalues without vectors are not emulated");
+    const Dense<double> lower = lower_argument(A, n, lda, uplo);
+    const Dense<double> vectors = lower.transposed(uplo == CUBLAS_FILL_MODE_UPPER);
+    require_device_range(W, n * sizeof(double), "W");
+    enqueue_solver(handle, work, lwork, eigen_workspace(n), info,
+                   [=] { return diagonalise(lower, vectors, W); });
   });
 }
 // NOLINTEND(readability-identifier-naming)
