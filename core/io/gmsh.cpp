@@ -2,6 +2,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -10,11 +11,14 @@
 namespace undula::io {
 namespace {
 
-constexpr std::string_view versions_read = "Undula reads versions 2.2 and 4.1";
+constexpr std::string_view versions_read = "Undula reads versions 2.2, 4.0 and 4.1";
+
+/// In version 2, each node's line says how many parametric coordinates it has.
+constexpr std::int64_t own_parameters = -1;
 
 class GmshReader {
  public:
-  explicit GmshReader(Scanner& file) : file_(file) {}
+  explicit GmshReader(Scanner& file) : file_(file) { file_.allow_comments(); }
 
   RawMesh read() {
     for (std::string_view word = file_.word(); !word.empty(); word = file_.word()) {
@@ -59,11 +63,12 @@ class GmshReader {
 
   void read_format() {
     const double version = file_.real("the format's version");
-    // Versions 2.0 and 2.1 lay out nodes and elements as 2.2 does; 4.0 differs from 4.1.
-    if (!(version >= 2 && version <= 2.2) && version != 4.1) {
+    // Versions 2.0 and 2.1 lay out nodes and elements as 2.2 does.
+    if (!(version >= 2 && version <= 2.2) && version != 4 && version != 4.1) {
       file_.fail(fmt::format("this is a Gmsh file of version {:.1f}; {}", version, versions_read));
     }
     version_ = static_cast<int>(version);
+    early_4_ = version == 4;
     const std::int64_t file_type = file_.integer("0 for text or 1 for binary");
     if (file_type != 0 && file_type != 1) {
       file_.fail(fmt::format("expected 0 for text or 1 for binary, found {}", file_type));
@@ -96,22 +101,12 @@ class GmshReader {
     return binary_ && wide_sizes_ ? file_.binary<std::int64_t>(what) : read_int(what);
   }
 
-  double read_real(std::string_view what) {
-    return binary_ ? file_.binary<double>(what) : file_.real(what);
+  std::int64_t read_tag(std::string_view what) {
+    return early_4_ ? read_int(what) : read_size(what);
   }
 
-  /// Nothing is allocated on the word of a count, but an impossible one deserves its own message.
-  std::int64_t checked_count(std::int64_t count, std::string_view things) const {
-    if (count < 0) {
-      file_.fail(fmt::format("the number of {} is negative: {}", things, count));
-    }
-    if (std::cmp_greater(count, file_.remaining())) {
-      file_.fail(
-          fmt::format("{} {} cannot fit in the {} bytes left: the file is truncated or the "
-                      "count is wrong",
-                      count, things, file_.remaining()));
-    }
-    return count;
+  double read_real(std::string_view what) {
+    return binary_ ? file_.binary<double>(what) : file_.real(what);
   }
 
   void check_line(std::size_t start, std::string_view thing) const {
@@ -125,10 +120,8 @@ class GmshReader {
     if (cell && (cell->dimension < 3 || type == 4 || type == 11)) {
       return *cell;
     }
-    const std::string name =
-        cell ? fmt::format("the {}-node {}", cell->node_count, cell->shape) : "unknown";
-    file_.fail(fmt::format("element type {} is {}; a body must be made of 4-node or 10-node tets",
-                           type, name));
+    refuse_cell(file_, fmt::format("element type {}", type),
+                cell ? fmt::format("the {}-node {}", cell->node_count, cell->shape) : "unknown");
   }
 
   /// Returns where the coordinates begin.
@@ -146,44 +139,51 @@ class GmshReader {
     }
   }
 
-  /// Points, lines and faces only label parts of the volume, and are passed over.
   void read_cell_nodes(const GmshCell& cell, std::int64_t tag, std::size_t place) {
-    RawTet tet{tag, cell.node_count, {}, place};
+    nodes_.clear();
     for (int local = 0; local < cell.node_count; ++local) {
-      const std::int64_t node = read_size("a node tag");
-      if (cell.dimension == 3) {
-        tet.node_tags[local] = node;
-      }
+      nodes_.push_back(read_tag("a node tag"));
     }
     check_line(place, "an element");
     if (cell.dimension == 3) {
-      std::swap(tet.node_tags[8], tet.node_tags[9]);  // Gmsh has edge 23 before edge 13.
-      mesh_.tets.push_back(tet);
+      if (cell.node_count == 10) {
+        std::swap(nodes_[8], nodes_[9]);  // Gmsh has edge 23 before edge 13.
+      }
+      mesh_.add_tet(file_, {tag, place}, nodes_);
+    } else if (cell.dimension == 2) {
+      mesh_.add_face(file_, {tag, place}, nodes_, cell.shape == "triangle" ? 3 : 4);
+    } else {
+      mesh_.leave_out(file_);
     }
   }
 
+  void read_node(std::int64_t parameters) {
+    const RawLabel label{read_int("a node tag"), file_.place()};
+    Vector3 position{};
+    read_position(position);
+    mesh_.add_node(file_, label, position);
+    if (parameters == own_parameters) {
+      const std::int64_t dimension = read_int("an entity's dimension");
+      read_int("an entity tag");
+      parameters = dimension < 3 ? dimension : 0;
+    }
+    skip_parameters(parameters);
+    check_line(label.place, "a node");
+  }
+
   void read_nodes_2(bool parametric) {
-    const std::int64_t count = checked_count(file_.integer("the number of nodes"), "nodes");
+    const std::int64_t count = checked_count(file_, file_.integer("the number of nodes"), "nodes");
     if (binary_) {
       file_.skip_line();
     }
     for (std::int64_t index = 0; index < count; ++index) {
-      RawNode& node = mesh_.nodes.emplace_back();
-      node.tag = read_int("a node tag");
-      node.place = file_.place();
-      read_position(node.position);
-      if (parametric) {
-        const std::int64_t dimension = read_int("an entity's dimension");
-        read_int("an entity tag");
-        skip_parameters(dimension < 3 ? dimension : 0);
-      }
-      check_line(node.place, "a node");
+      read_node(parametric ? own_parameters : 0);
     }
   }
 
   /// Text gives the type and the number of labels on every line, binary once for a run of cells.
   void read_elements_2() {
-    std::int64_t left = checked_count(file_.integer("the number of elements"), "elements");
+    std::int64_t left = checked_count(file_, file_.integer("the number of elements"), "elements");
     if (binary_) {
       file_.skip_line();
     }
@@ -193,18 +193,18 @@ class GmshReader {
       std::int64_t run = 1;
       if (binary_) {
         cell = supported_cell(read_int("an element type"));
-        run = checked_count(read_int("the number of elements"), "elements");
+        run = checked_count(file_, read_int("the number of elements"), "elements");
         if (run > left) {
           file_.fail(fmt::format("a block has {} elements, but only {} are left", run, left));
         }
-        labels = checked_count(read_int("the number of tags"), "tags");
+        labels = checked_count(file_, read_int("the number of tags"), "tags");
       }
       for (; run > 0; --run, --left) {
         const std::int64_t tag = read_int("an element tag");
         const std::size_t place = file_.place();
         if (!binary_) {
           cell = supported_cell(read_int("an element type"));
-          labels = checked_count(read_int("the number of tags"), "tags");
+          labels = checked_count(file_, read_int("the number of tags"), "tags");
         }
         for (std::int64_t label = 0; label < labels; ++label) {
           read_int("a tag");
@@ -217,18 +217,20 @@ class GmshReader {
   /// In version 4, $Nodes and $Elements have the same frame: a block for each entity.
   void read_blocks_4(bool has_nodes) {
     const std::string_view things = has_nodes ? "nodes" : "elements";
-    const std::int64_t blocks = checked_count(read_size("the number of blocks"), "blocks");
-    const std::int64_t promised = checked_count(read_size("a count"), things);
+    const std::int64_t blocks = checked_count(file_, read_size("the number of blocks"), "blocks");
+    const std::int64_t promised = checked_count(file_, read_size("a count"), things);
     const std::size_t header = file_.place();
-    read_size("the least tag");
-    read_size("the greatest tag");
+    if (!early_4_) {
+      read_size("the least tag");
+      read_size("the greatest tag");
+    }
     std::int64_t found = 0;
     for (std::int64_t block = 0; block < blocks; ++block) {
-      const std::int64_t dimension = read_int("an entity's dimension");
+      const std::array entity{read_int("a block's entity"), read_int("a block's entity")};
+      const std::int64_t dimension = entity[early_4_ ? 1 : 0];  // The other is its tag.
       if (dimension < 0 || dimension > 3) {
         file_.fail(fmt::format("an entity's dimension must be 0 to 3, not {}", dimension));
       }
-      read_int("an entity tag");
       found += has_nodes ? read_node_block_4(dimension) : read_element_block_4();
     }
     if (found != promised) {
@@ -239,25 +241,32 @@ class GmshReader {
 
   std::int64_t read_node_block_4(std::int64_t dimension) {
     const bool parametric = read_int("0 or 1 for parametric") != 0;
-    const std::int64_t count = checked_count(read_size("the number of nodes"), "nodes");
+    const std::int64_t count = checked_count(file_, read_size("the number of nodes"), "nodes");
+    if (early_4_) {
+      for (std::int64_t index = 0; index < count; ++index) {
+        read_node(parametric && dimension < 3 ? dimension : 0);
+      }
+      return count;
+    }
     const std::size_t first = mesh_.nodes.size();
     for (std::int64_t index = 0; index < count; ++index) {
-      mesh_.nodes.push_back({.tag = read_size("a node tag")});
+      mesh_.add_node(file_, {read_size("a node tag")}, {});
     }
     for (std::int64_t index = 0; index < count; ++index) {
       RawNode& node = mesh_.nodes[first + index];
-      node.place = read_position(node.position);
+      node.label.place = read_position(node.position);
       skip_parameters(parametric ? dimension : 0);
-      check_line(node.place, "a node");
+      check_line(node.label.place, "a node");
     }
     return count;
   }
 
   std::int64_t read_element_block_4() {
     const GmshCell cell = supported_cell(read_int("an element type"));
-    const std::int64_t count = checked_count(read_size("the number of elements"), "elements");
+    const std::int64_t count =
+        checked_count(file_, read_size("the number of elements"), "elements");
     for (std::int64_t index = 0; index < count; ++index) {
-      const std::int64_t tag = read_size("an element tag");
+      const std::int64_t tag = read_tag("an element tag");
       read_cell_nodes(cell, tag, file_.place());
     }
     return count;
@@ -265,7 +274,9 @@ class GmshReader {
 
   Scanner& file_;
   RawMesh mesh_;
-  int version_ = 0;  ///< 2 or 4, once $MeshFormat has been read.
+  std::vector<std::int64_t> nodes_;
+  int version_ = 0;       ///< 2 or 4, once $MeshFormat has been read.
+  bool early_4_ = false;  ///< 4.0, whose headers are shorter and whose tags are ints.
   bool binary_ = false;
   bool wide_sizes_ = false;
 };
@@ -273,12 +284,13 @@ class GmshReader {
 }  // namespace
 
 bool looks_like_gmsh(Scanner file) {
+  file.allow_comments();
   const std::string_view first = file.word();
   return first == "$MeshFormat" || first == "$Comments";
 }
 
-RawMesh read_gmsh(Scanner& file) {
-  return GmshReader(file).read();
+RawMesh read_gmsh(MeshSources& sources) {
+  return GmshReader(sources.first()).read();
 }
 
 }  // namespace undula::io

@@ -6,6 +6,7 @@
 #include <undula/surface.hpp>
 
 #include "core/io/contents.hpp"
+#include "core/io/read_mesh.hpp"
 #include "core/io/solid_surface.hpp"
 #include "core/io/surface_formats.hpp"
 
@@ -41,7 +42,10 @@ SurfaceFile read_surface(const std::filesystem::path& path) {
   if (is_surface_file(path)) {
     return read_surface_format(path);
   }
-  MeshFile solid = read_mesh(path);
+  auto [solid, surface] = io::read_volume_file(path);
+  if (solid.mesh.tets.empty()) {
+    return std::move(surface);
+  }
   SurfaceFile result{boundary_surface(solid.mesh), std::move(solid.warnings), {}};
   result.face_of_triangle.resize(result.mesh.triangles.size());
   std::iota(result.face_of_triangle.begin(), result.face_of_triangle.end(), 0);
@@ -52,7 +56,10 @@ SolidFile read_solid(const std::filesystem::path& path) {
   if (is_surface_file(path)) {
     return io::to_solid(read_surface_format(path), path.string());
   }
-  MeshFile file = read_mesh(path);
+  auto [file, faces] = io::read_volume_file(path);
+  if (file.mesh.tets.empty()) {
+    return io::to_solid(std::move(faces), path.string());
+  }
   SurfaceMesh surface = boundary_surface(file.mesh);
   return {std::move(file.mesh), std::move(surface), std::move(file.warnings)};
 }

@@ -14,20 +14,27 @@ namespace undula::io {
 /// Each `what` names the thing expected, such as "a node tag".
 class Scanner {
  public:
-  /// `contents` must outlive the scanner. A UTF-8 byte-order mark is skipped.
-  Scanner(std::string name, std::string_view contents);
+  /// `contents` must outlive the scanner. A UTF-8 byte-order mark is skipped. Places count from
+  /// `first_place`, which tells apart those of several files.
+  Scanner(std::string name, std::string_view contents, std::size_t first_place = 0);
 
   const std::string& name() const { return name_; }
   std::size_t remaining() const { return contents_.size() - position_; }
+  std::string_view rest() const { return contents_.substr(position_); }
 
   /// Where the item that was read last begins.
-  std::size_t place() const { return place_; }
+  std::size_t place() const { return first_place_ + place_; }
 
-  [[noreturn]] void fail(std::string_view cause) const { fail_at(place_, cause); }
+  [[noreturn]] void fail(std::string_view cause) const { fail_at(place(), cause); }
   [[noreturn]] void fail_at(std::size_t place, std::string_view cause) const;
 
   /// The next run of characters between white space; empty at the end of the file.
   std::string_view word();
+  std::string_view peek_word();
+
+  /// From here on, word() passes over the rest of a line from a # that begins a word.
+  void allow_comments() { comments_ = true; }
+
   void expect(std::string_view keyword);
   std::int64_t integer(std::string_view what);
 
@@ -45,6 +52,12 @@ class Scanner {
   /// Moves past the rest of such a statement.
   void finish_line();
 
+  /// The next line that is not blank, trimmed; empty at the end of the file. Its line end stays.
+  std::string_view line();
+
+  /// A scanner for `count` bytes that begin `skipped` bytes ahead, with the same places.
+  Scanner window(std::size_t skipped, std::size_t count) const;
+
   /// Moves to just after the next line feed.
   void skip_line();
 
@@ -59,6 +72,8 @@ class Scanner {
   void begin_binary() { binary_ = true; }
   void set_swapped_bytes(bool swapped) { swapped_ = swapped; }
 
+  std::string_view bytes(std::size_t count, std::string_view what);
+
   template <class Number>
   Number binary(std::string_view what) {
     std::array<char, sizeof(Number)> copy{};
@@ -69,21 +84,32 @@ class Scanner {
     return std::bit_cast<Number>(copy);
   }
 
+  /// An empty `found` stands for the end of the file.
+  [[noreturn]] void fail_expecting(std::string_view what, std::string_view found) const;
+
  private:
   bool at_continuation() const;
   void skip_line_end();
-  std::string_view bytes(std::size_t count, std::string_view what);
-  [[noreturn]] void fail_expecting(std::string_view what, std::string_view found) const;
+  void skip_spaces();
 
   std::string name_;
   std::string_view contents_;
+  std::size_t first_place_ = 0;
   std::size_t position_ = 0;
   std::size_t place_ = 0;
   bool binary_ = false;
   bool swapped_ = false;
+  bool comments_ = false;
 };
 
 /// A short, printable form of a piece of a file, for messages.
 std::string excerpt(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+
+/// Whether two words differ at most in the case of ASCII letters.
+bool same_word(std::string_view first, std::string_view second);
+
+bool starts_with_letter(std::string_view text);
 
 }  // namespace undula::io

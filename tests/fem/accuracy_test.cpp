@@ -148,31 +148,40 @@ TEST(PublicMeshes, GmshsCurvedSphereMatchesLambWithinOnePercent) {
   expect_lamb(mesh, 0.3, repeated({{5, 2.50113}, {5, 2.64622}, {3, 3.52999}}));
 }
 
-/// Compares with the first row for `element`, which is the one with consistent mass.
-void expect_brain(const std::string& element, int order) {
-  const std::string table = read_text(data_file("meshes/frequencies.tsv"));
-  const std::string label = "brain_mni152_tet.msh\t" + element + "\t";
-  std::istringstream row(table.substr(table.find(label) + label.size()));
-  double young = 0;
-  double poisson = 0;
-  double density = 0;
-  row >> young >> poisson >> density;
-  const TetMesh mesh = read_mesh(data_file("meshes/brain_mni152_tet.msh")).mesh;
-  for (const double hertz : frequencies_hz(modes(mesh, 10, poisson, order), young, density)) {
-    double listed = 0;
-    row >> listed;
-    EXPECT_NEAR(hertz / listed, 1, 1e-6);  // The same equations; the table has seven digits.
+/// Compares with every row for `element` that has consistent mass. Returns how many there are.
+int expect_table(const std::string& element, int order) {
+  std::istringstream table(read_text(data_file("meshes/frequencies.tsv")));
+  int rows = 0;
+  for (std::string line; std::getline(table, line);) {
+    std::istringstream row(line);
+    std::string file;
+    std::string listed_element;
+    double young = 0;
+    double poisson = 0;
+    double density = 0;
+    row >> file >> listed_element >> young >> poisson >> density;
+    if (listed_element != element || line.find("exact consistent") == std::string::npos) {
+      continue;
+    }
+    const TetMesh mesh = read_mesh(data_file("meshes/" + file)).mesh;
+    for (const double hertz : frequencies_hz(modes(mesh, 10, poisson, order), young, density)) {
+      double listed = 0;
+      row >> listed;
+      EXPECT_NEAR(hertz / listed, 1, 1e-6) << line;  // The same equations, to seven digits.
+    }
+    ++rows;
   }
+  return rows;
 }
 
-TEST(PublicMeshes, TheBrainMatchesTheTableWithLinearTets) {
+TEST(PublicMeshes, MatchTheTableWithLinearTets) {
   UNDULA_REQUIRE_DATA();
-  expect_brain("tet4", 1);
+  EXPECT_EQ(expect_table("tet4", 1), 4);
 }
 
-TEST(SlowPublicMeshes, TheBrainMatchesTheTableWithQuadraticTets) {
+TEST(SlowPublicMeshes, MatchTheTableWithQuadraticTets) {
   UNDULA_REQUIRE_DATA();
-  expect_brain("tet10", 2);
+  EXPECT_EQ(expect_table("tet10", 2), 4);
 }
 
 }  // namespace

@@ -20,7 +20,13 @@ function(undula_add_fuzz_target name)
   endif()
 endfunction()
 
+undula_add_fuzz_target(abaqus undula_volume_samples)
 undula_add_fuzz_target(gmsh undula_io)
+undula_add_fuzz_target(medit undula_volume_samples)
+undula_add_fuzz_target(tetgen undula_volume_samples)
+undula_add_fuzz_target(vega undula_volume_samples)
+undula_add_fuzz_target(vtk undula_volume_samples)
+undula_add_fuzz_target(vtu undula_volume_samples)
 
 undula_add_fuzz_target(obj undula_io)
 undula_add_fuzz_target(off undula_io fmt::fmt)

@@ -1,6 +1,7 @@
 #include <undula/mesh.hpp>
 
 #include "core/geometry/tet_topology.hpp"
+#include "core/io/read_mesh.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/io/gmsh_writer.hpp"
 
@@ -18,7 +19,7 @@ std::vector<std::string> seeds() {
 }
 
 void parse(std::string_view input) {
-  boundary_surface(read_mesh(as_file("input.msh", input)).mesh);
+  boundary_surface(io::parse_volume_file("input.msh", input).solid.mesh);
 }
 
 }  // namespace undula::fuzz

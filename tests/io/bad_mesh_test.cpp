@@ -60,11 +60,11 @@ TEST_F(BadMesh, AFileThatCannotBeReadIsNamedWithTheCause) {
 }
 
 TEST_F(BadMesh, AnotherFormatOrVersionIsToldWhatIsRead) {
-  EXPECT_THAT(refusal_of("v 0 0 0\n", "body.obj"), HasSubstr("reads Gmsh 2.2 and 4.1"));
+  EXPECT_THAT(refusal_of("v 0 0 0\n", "body.obj"), HasSubstr("reads Gmsh (.msh), TetGen"));
   EXPECT_THAT(refusal_of("(0 \"Fluent\")\n", "body.MSH"), HasSubstr("not a Gmsh file"));
-  EXPECT_THAT(refusal_of("$NOD\n4\n"), HasSubstr("version 1; Undula reads versions 2.2 and 4.1"));
-  EXPECT_THAT(refusal_after("2.2", "4"),
-              HasSubstr("bad.msh:2: this is a Gmsh file of version 4.0"));
+  EXPECT_THAT(refusal_of("$NOD\n4\n"), HasSubstr("version 1; Undula reads versions 2.2, 4.0 and"));
+  EXPECT_THAT(refusal_after("2.2", "3"),
+              HasSubstr("bad.msh:2: this is a Gmsh file of version 3.0"));
   EXPECT_THAT(refusal_after("2.2 0 8", "2.2 1 4"), HasSubstr("data size of 4"));
   EXPECT_THAT(refusal_after("2.2 0 8", "2.2 1 8"), HasSubstr("binary integer 1"));
 }
@@ -111,7 +111,7 @@ TEST_F(BadMesh, OtherVolumeCellsAreRefusedByName) {
   EXPECT_THAT(refusal_of_type("7"), HasSubstr("5-node pyramid"));
   EXPECT_THAT(refusal_of_type("29"), HasSubstr("20-node tetrahedron"));
   EXPECT_THAT(refusal_of_type("999"), HasSubstr("type 999 is unknown"));
-  EXPECT_THAT(refusal_of_type("3"), HasSubstr("holds no tets"));
+  EXPECT_THAT(refusal_of_type("3"), HasSubstr("holds no tets, only a surface"));
 }
 
 TEST_F(BadMesh, FlatFoldedAndOverlappingTetsAreRefused) {
