@@ -6,6 +6,7 @@ add_executable(undula_cli
   collide_command.cpp
   device_commands.cpp
   inspect_command.cpp
+  inspect_model.cpp
   main.cpp
   mesh_commands.cpp
   run_command.cpp

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include <undula/articulation.hpp>
 #include <undula/surface.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/inspect_model.hpp"
 #include "cli/json.hpp"
 #include "cli/terminal.hpp"
 #include "core/geometry/enclosure.hpp"
@@ -84,7 +86,9 @@ void inspect_tets(const Arguments& arguments) {
 }  // namespace
 
 Exit inspect_command(const Arguments& arguments) {
-  if (is_surface_file(arguments.file)) {
+  if (is_articulation_file(arguments.file)) {
+    inspect_model(arguments);
+  } else if (is_surface_file(arguments.file)) {
     inspect_surface(arguments);
   } else {
     inspect_tets(arguments);

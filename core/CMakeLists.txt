@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 
 add_subdirectory(geometry)
 add_subdirectory(io)
+add_subdirectory(articulation)
 add_subdirectory(fem)
 add_subdirectory(embedding)
 add_subdirectory(scene)
@@ -19,4 +20,5 @@ target_link_libraries(undula_batch PRIVATE undula_placement)
 add_library(undula INTERFACE)
 add_library(undula::undula ALIAS undula)
 target_link_libraries(undula INTERFACE undula_run undula_batch undula_scene undula_fem undula_io
-                                       undula_embedding undula_geometry undula_collision)
+                                       undula_embedding undula_geometry undula_collision
+                                       undula_articulation)

@@ -33,5 +33,8 @@ undula_add_fuzz_target(off undula_io fmt::fmt)
 undula_add_fuzz_target(ply undula_io fmt::fmt)
 undula_add_fuzz_target(stl undula_io fmt::fmt)
 
+undula_add_fuzz_target(mjcf undula_articulation)
+undula_add_fuzz_target(urdf undula_articulation)
+
 undula_add_fuzz_target(overrides undula_scene)
 undula_add_fuzz_target(scene undula_scene)

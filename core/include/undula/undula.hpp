@@ -2,6 +2,7 @@
 
 // The whole C++ API.
 
+#include <undula/articulation.hpp>
 #include <undula/batch.hpp>
 #include <undula/collision.hpp>
 #include <undula/devices.hpp>

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/articulation/element.hpp"
+
+namespace undula::articulated {
+
+/// A file's root element. If that is <mujoco>, each <include> is replaced by the contents of the
+/// file that it names. Throws InputError.
+Element read_xml(const std::filesystem::path& path);
+
+}  // namespace undula::articulated
