@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/batch/solid.hpp"
+#include "core/geometry/caps.hpp"
 #include "core/math/arrays.hpp"
 #include "core/scene/suggest.hpp"
 #include "core/scene/world_sampler.hpp"
@@ -21,20 +22,30 @@ using placement::Solid;
 /// The deepest overlap that passes, as a share of the thinner object's thickness.
 constexpr double allowed_overlap = 0.25;
 
+/// An open body is the solid behind its holes; an open fixture is a sheet.
+enum class Holes { closed, open };
+
 /// A surface, which is analysed only once something comes near it.
 class Form {
  public:
-  explicit Form(const SurfaceMesh& mesh) : mesh_(mesh) {
+  Form(const SurfaceMesh& mesh, Holes holes) : mesh_(mesh), holes_(holes) {
     for (const Vector3& vertex : mesh.vertices) {
       radius_ = max(radius_, length(to_vec3(vertex)));
     }
   }
 
   double radius() const { return radius_; }
-  const Solid& solid() { return solid_ ? *solid_ : solid_.emplace(mesh_); }
+
+  const Solid& solid() {
+    if (!solid_ && solid_.emplace(mesh_).open_edges() > 0 && holes_ == Holes::closed) {
+      solid_.emplace(geometry::capped(mesh_));
+    }
+    return *solid_;
+  }
 
  private:
   const SurfaceMesh& mesh_;
+  Holes holes_;
   double radius_ = 0;
   std::optional<Solid> solid_;
 };
@@ -107,7 +118,7 @@ class Checker {
       : scene_(scene) {
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
       const Body& body = scene.bodies[i];
-      bodies_.push_back({"body", body.name, body.source, form_of(body_surfaces[i])});
+      bodies_.push_back({"body", body.name, body.source, form_of(body_surfaces[i], Holes::closed)});
     }
     const std::size_t containers = scene.containers.size();
     for (std::size_t i = 0; i < fixture_surfaces.size(); ++i) {
@@ -137,7 +148,9 @@ class Checker {
   }
 
  private:
-  Form* form_of(const SurfaceMesh* mesh) { return &forms_.try_emplace(mesh, *mesh).first->second; }
+  Form* form_of(const SurfaceMesh* mesh, Holes holes = Holes::open) {
+    return &forms_.try_emplace({mesh, holes}, *mesh, holes).first->second;
+  }
 
   Placed place(std::string_view kind, const Fixture& fixture, const SurfaceMesh* mesh) {
     Placed placed{kind, fixture.name, fixture.source, form_of(mesh)};
@@ -209,7 +222,7 @@ class Checker {
   }
 
   const Scene& scene_;
-  std::map<const SurfaceMesh*, Form> forms_;
+  std::map<std::pair<const SurfaceMesh*, Holes>, Form> forms_;
   std::vector<Placed> bodies_;
   std::vector<Placed> containers_;
   std::vector<Placed> obstacles_;  ///< The closed ones.

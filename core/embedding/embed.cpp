@@ -10,8 +10,8 @@
 
 #include "core/embedding/anchors.hpp"
 #include "core/embedding/attachment.hpp"
-#include "core/embedding/caps.hpp"
 #include "core/embedding/choose_grid.hpp"
+#include "core/geometry/caps.hpp"
 #include "core/geometry/mesh_checks.hpp"
 
 namespace undula::embedding {
@@ -51,6 +51,15 @@ void check_surface(const SurfaceMesh& surface) {
   }
 }
 
+std::vector<Triangle> find_caps(const SurfaceMesh& surface) {
+  const SurfaceMesh closed = capped(surface);
+  std::vector<Triangle> caps;
+  for (const auto& corners : std::span(closed.triangles).subspan(surface.triangles.size())) {
+    caps.push_back(triangle_of(closed, corners));
+  }
+  return caps;
+}
+
 void check_thickness(const SurfaceMesh& surface, const SampledSolid& solid,
                      std::vector<std::string>& warnings) {
   const Thicknesses thicknesses(surface, solid);
@@ -73,8 +82,8 @@ void check_thickness(const SurfaceMesh& surface, const SampledSolid& solid,
   }
 }
 
-void describe_parts(const Pieces& pieces, std::vector<std::string>& warnings) {
-  if (pieces.parts.count > 1) {
+void describe_parts(const Pieces& pieces, bool fixed, std::vector<std::string>& warnings) {
+  if (pieces.parts.count > 1 && !fixed) {
     warnings.push_back(fmt::format(
         "the solid's {} disconnected parts move as one body: they vibrate, but cannot drift apart",
         pieces.parts.count));
@@ -112,9 +121,8 @@ fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& option
   body.mass = solid.moments.mass_properties(solid.grid);
   if (!caps.empty()) {
     body.warnings.push_back(fmt::format(
-        "the surface is open at {} edges; the body is the solid that it would enclose with its "
-        "holes closed, of volume {:.4g}, and not a shell",
-        caps.size(), body.mass.volume));
+        "holes count as closed, so the body is a solid of volume {:.4g} and not a shell",
+        body.mass.volume));
   }
   if (options.count == 0 && !region) {
     return body;
@@ -135,9 +143,8 @@ fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& option
   if (region) {
     body.filling.anchors = find_anchors(*region, surface, solid, pieces, nodes_per_tet);
     fix_vertices(*region, body);
-  } else {
-    describe_parts(pieces, body.warnings);
   }
+  describe_parts(pieces, region.has_value(), body.warnings);
   return body;
 }
 

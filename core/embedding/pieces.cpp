@@ -8,7 +8,7 @@
 
 #include <undula/error.hpp>
 
-#include "core/embedding/disjoint_sets.hpp"
+#include "core/geometry/surface_edges.hpp"
 
 namespace undula::embedding {
 namespace {
@@ -78,7 +78,7 @@ std::vector<bool> link_pieces(const Occupancy& occupancy, Pieces& pieces) {
       });
   std::vector<bool> held_parts;
   for (std::int32_t piece = 0; piece < std::ssize(pieces.all); ++piece) {
-    const std::int32_t root = sets.root(piece);
+    const std::int32_t root = sets.find(piece);
     const std::int32_t part = root == piece ? pieces.parts.count++ : pieces.parts.of_tet[root];
     pieces.parts.of_tet.push_back(part);
     held_parts.resize(pieces.parts.count);
@@ -202,7 +202,7 @@ TetMesh make_mesh(const Grid& grid, const Pieces& pieces, int nodes_per_tet) {
     const auto nodes = nodes_of(piece.element);
     for (const Vector3& node : std::span(nodes).first(nodes_per_tet)) {
       const auto use = static_cast<std::int32_t>(mesh.tets.size());
-      if (const std::int32_t first_use = shared.root(use); first_use < use) {
+      if (const std::int32_t first_use = shared.find(use); first_use < use) {
         mesh.tets.push_back(mesh.tets[first_use]);
       } else {
         mesh.tets.push_back(static_cast<std::int32_t>(mesh.nodes.size()));

@@ -1,5 +1,5 @@
-add_library(undula_geometry STATIC enclosure.cpp lattice_shapes.cpp mass_properties.cpp mesh_checks.cpp
-                                   polygon.cpp region.cpp sphere.cpp tet_element.cpp
+add_library(undula_geometry STATIC caps.cpp enclosure.cpp lattice_shapes.cpp mass_properties.cpp
+                                   mesh_checks.cpp polygon.cpp region.cpp sphere.cpp tet_element.cpp
                                    tet_topology.cpp)
 target_link_libraries(undula_geometry PUBLIC undula_headers PRIVATE fmt::fmt)
 

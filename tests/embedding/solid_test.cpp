@@ -64,7 +64,7 @@ TEST(EmbeddedMass, ClosesAMissingFaceAndSaysSo) {
   const ModalBasis basis = rigid(without(
       box_surface({1, 1, 1}), [](auto, const Vector3& centre) { return centre[2] > 0.49; }));
   EXPECT_NEAR(basis.volume, 1, mass_tolerance);
-  EXPECT_THAT(basis.warnings, ElementsAre(HasSubstr("open at 8 edges")));
+  EXPECT_THAT(basis.warnings, ElementsAre(HasSubstr("holes count as closed")));
 }
 
 TEST(EmbeddedMass, NeedsNoTrianglesToMeet) {
