@@ -11,6 +11,7 @@
 #include "core/embedding/anchors.hpp"
 #include "core/embedding/attachment.hpp"
 #include "core/embedding/choose_grid.hpp"
+#include "core/embedding/inner_walls.hpp"
 #include "core/geometry/caps.hpp"
 #include "core/geometry/mesh_checks.hpp"
 
@@ -114,8 +115,9 @@ fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& option
   if (!options.fix.empty()) {
     region.emplace(options.fix, surface.vertices);
   }
-  const std::vector<Triangle> caps = find_caps(surface);
-  SampledSolid solid = sample_on_fitting_grid(surface, caps, options.resolution);
+  const SurfaceMesh outer = without_inner_walls(surface);
+  const std::vector<Triangle> caps = find_caps(outer);
+  SampledSolid solid = sample_on_fitting_grid(outer, caps, options.resolution);
   fem::Discretisation body;
   body.surface = surface;
   body.mass = solid.moments.mass_properties(solid.grid);
@@ -129,7 +131,7 @@ fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& option
   }
 
   if (options.count > 0) {
-    check_thickness(surface, solid, body.warnings);
+    check_thickness(outer, solid, body.warnings);
   }
   if (region) {
     fix_samples(*region, solid);

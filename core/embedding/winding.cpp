@@ -22,6 +22,18 @@ double solid_angle(const Triangle& triangle, const Vector3& point) {
                                                  dot(c, a) * lengths[1]);
 }
 
+/// The ray passes all three edges on the same side, and runs towards the plane.
+bool meets(const Triangle& triangle, const Vector3& from, const Vector3& direction) {
+  const Vector3 a = difference(triangle[0], from);
+  const Vector3 b = difference(triangle[1], from);
+  const Vector3 c = difference(triangle[2], from);
+  const double side = dot(a, area_of(triangle));
+  const auto passes = [&](const Vector3& start, const Vector3& end) {
+    return std::copysign(1.0, side) * dot(direction, cross(start, end)) >= 0;
+  };
+  return side != 0 && passes(a, b) && passes(b, c) && passes(c, a);
+}
+
 }  // namespace
 
 WindingTree::WindingTree(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
@@ -85,6 +97,20 @@ bool WindingTree::is_near(const Vector3& point, double distance) const {
     const Vector3 arm = difference(node.centre, point);
     const bool reached = dot(arm, arm) <= std::pow(node.radius + distance, 2);
     if (reached && node.count == 1 && std::abs(dot(node.area, arm)) < distance * norm(node.area)) {
+      return true;
+    }
+    index += reached ? 1 : 2 * node.count - 1;
+  }
+  return false;
+}
+
+bool WindingTree::blocks(const Vector3& from, const Vector3& direction) const {
+  for (std::size_t index = 0; index < nodes_.size();) {
+    const Node& node = nodes_[index];
+    const Vector3 arm = difference(node.centre, from);
+    const Vector3 miss = difference(arm, scaled(direction, std::max(0.0, dot(arm, direction))));
+    const bool reached = norm(miss) <= node.radius;
+    if (reached && node.count == 1 && meets(triangles_[node.first], from, direction)) {
       return true;
     }
     index += reached ? 1 : 2 * node.count - 1;

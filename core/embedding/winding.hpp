@@ -19,6 +19,9 @@ class WindingTree {
   /// Whether a triangle may come within `distance` of the point.
   bool is_near(const Vector3& point, double distance) const;
 
+  /// Whether a ray along a unit vector meets a triangle.
+  bool blocks(const Vector3& from, const Vector3& direction) const;
+
  private:
   /// A node is followed by all that lie below it.
   struct Node {

@@ -125,7 +125,7 @@ TEST(SlowDroppedBrain, BouncesWithoutSinkingAndComesToRest) {
   BodyProperties& brain = add_body(scene, geometry, {0, 0, 0.1317}, 32);
   brain.scale = 1e-3;
   brain.young = 3e4;
-  brain.poisson = 0.45;
+  scene.bodies[0].poisson = 0.45;
   brain.density = 1040;
   BatchOptions options;
   options.backend = BackendKind::cpu;

@@ -60,6 +60,19 @@ TEST(EmbeddedMass, AddsUpPartsThatShareAnEdgeOrFaceOppositeWays) {
   EXPECT_NEAR(rigid(together(cube, reversed), 16).volume / 2, 1, mass_tolerance);
 }
 
+TEST(EmbeddedMass, IgnoresWallsBetweenLayersButNotACavity) {
+  // Each layer but the first has the top of the one below as its bottom.
+  SurfaceMesh stack = together(box_surface({1, 1, 0.25}), inside_out(box_surface({0.5, 0.5, 0.1})));
+  for (const double height : {0.25, 0.5, 0.75}) {
+    stack =
+        together(stack, without(box_surface({1, 1, 0.25}, {0, 0, height}),
+                                [&](auto, const Vector3& at) { return at[2] < height - 0.12; }));
+  }
+  const ModalBasis basis = rigid(stack);
+  EXPECT_NEAR(basis.volume, 0.975, 1e-12);
+  EXPECT_THAT(basis.warnings, IsEmpty());
+}
+
 TEST(EmbeddedMass, ClosesAMissingFaceAndSaysSo) {
   const ModalBasis basis = rigid(without(
       box_surface({1, 1, 1}), [](auto, const Vector3& centre) { return centre[2] > 0.49; }));
