@@ -8,6 +8,9 @@
 #include <gmock/gmock.h>
 #include <undula/modes.hpp>
 
+#include "core/fem/assembly.hpp"
+#include "core/fem/eigen_solve.hpp"
+#include "core/fem/resources.hpp"
 #include "cuda/eigen_libraries.hpp"
 #include "tests/cuda/eigen_mesh.hpp"
 #include "tests/cuda/emulated_plugin.hpp"
@@ -49,6 +52,15 @@ TEST_F(EmulatedEigenSolve, FactorisesAgainAfterAPivotThatIsNotPositive) {
   };
   EXPECT_EQ(factorisations(box), 1);
   EXPECT_GT(factorisations(joined(box, moved(unit_tet(), {1, 0, 0}, 1e-4))), 1);
+}
+
+TEST_F(EmulatedEigenSolve, RefusesAStiffnessThatNoSmallShiftMakesPositive) {
+  fem::NodeMatrices matrices = fem::assemble({}, make_box({1, 1, 1}, 2), 0.3);
+  matrices.stiffness[0][0] *= -1;
+  const auto solve = [&] {
+    fem::lowest_modes(fem::resources_for(on_cuda(1)), matrices, {matrices.unknowns(), 0}, 1);
+  };
+  EXPECT_THAT(refusal(solve), HasSubstr("stiffness matrix indefinite"));
 }
 
 TEST_F(EmulatedEigenSolve, NeitherReadsNorFillsTheCache) {

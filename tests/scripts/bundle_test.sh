@@ -30,6 +30,7 @@ for version in "$(getconf GNU_LIBC_VERSION)" 'glibc 2.999'; do
   "${bare[@]}" "$bundle/launch" undula_conformance '--gtest_filter=*Stages*cuda*' \
     --gtest_list_tests >list
   grep -q cuda_single list
+  grep -q EigenStages list
   "${bare[@]}" "$bundle/launch" undula_bench --benchmark_list_tests >list
   [[ -s list ]]
 done
