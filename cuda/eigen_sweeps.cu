@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "cuda/launch.cuh"
 
@@ -162,8 +163,9 @@ Sweeps::Sweeps(EigenContext& context, const fem::FrontTree& tree, const DeviceFa
     }
   }
   std::partial_sum(update_starts.begin(), update_starts.end(), update_starts.begin());
-  std::stable_sort(update_slots.begin(), update_slots.end(),
-                   [&](std::int64_t a, std::int64_t b) { return tree.rows[a] < tree.rows[b]; });
+  std::sort(update_slots.begin(), update_slots.end(), [&](std::int64_t a, std::int64_t b) {
+    return std::pair(tree.rows[a], a) < std::pair(tree.rows[b], b);
+  });
   view_ = {factor.view(),
            place(context.memory(), front_of_slot),
            place(context.memory(), update_starts),

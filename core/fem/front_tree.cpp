@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "core/fem/factorisation.hpp"
 
@@ -58,7 +59,8 @@ void join_fronts(std::vector<Pivot>& tree) {
   std::vector<std::int64_t> zeros(tree.size());
   for (std::int32_t head = 0; head < std::ssize(tree); ++head) {
     // The child with the longest column adds the fewest zeros for each of its pivots.
-    std::ranges::stable_sort(children[head], {}, [&](auto child) { return -tree[child].below; });
+    std::ranges::sort(children[head], {},
+                      [&](auto child) { return std::pair(-tree[child].below, child); });
     for (const std::int32_t child : children[head]) {
       const std::int64_t added = pivots[head] + tree[head].below - tree[child].below;
       const std::int64_t joint_zeros = zeros[head] + zeros[child] + pivots[child] * added;
