@@ -40,7 +40,7 @@ class ObjReader {
       read_vertex();
     } else if (keyword == "f" || keyword == "fo") {
       read_face();
-    } else if (!keyword.empty() && std::ranges::find(appearance, keyword) == appearance.end() &&
+    } else if (!ends_file(keyword) && std::ranges::find(appearance, keyword) == appearance.end() &&
                (skipped_.size() < most_warnings || skipped_.contains(keyword))) {
       ++skipped_[keyword];
     }

@@ -63,7 +63,7 @@ class PlyReader {
   std::int64_t integer(PlyType type, std::string_view what) {
     const double value = real(type, what);
     if (!(std::abs(value) <= largest_file) || value != std::trunc(value)) {
-      file_.fail(fmt::format("{} is out of range for {}", value, what));
+      file_.fail(fmt::format("{} cannot be {}", what, value));
     }
     return static_cast<std::int64_t>(value);
   }

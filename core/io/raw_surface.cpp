@@ -95,6 +95,10 @@ std::string_view next_word(Scanner& file) {
   return word;
 }
 
+bool ends_file(std::string_view word) {
+  return word.empty() || word.front() == '\0' || word.front() == '\x1A';
+}
+
 bool is_keyword(std::string_view word, std::string_view keyword) {
   return std::ranges::equal(word, keyword, [](char letter, char lower) {
     return letter == lower || (letter >= 'A' && letter <= 'Z' && letter - 'A' + 'a' == lower);
@@ -113,9 +117,7 @@ void check_count(const Scanner& file, std::int64_t count, std::string_view thing
 }
 
 void note_surplus(Scanner& file, SurfaceFile& surface) {
-  // A NUL or Ctrl-Z only marks the end of the file.
-  if (const std::string_view word = next_word(file);
-      !word.empty() && static_cast<unsigned char>(word.front()) >= ' ') {
+  if (const std::string_view word = next_word(file); !ends_file(word)) {
     surface.warnings.push_back(
         fmt::format("{}: left out the last {} bytes, which follow all that the header counts",
                     file.name(), word.size() + file.remaining()));

@@ -56,6 +56,9 @@ class RawSurface {
 /// The next word, on this line or a later one, that is not in a # comment; empty at the end.
 std::string_view next_word(Scanner& file);
 
+/// Whether a word is empty, or is the NUL or Ctrl-Z with which some programs end a text.
+bool ends_file(std::string_view word);
+
 /// Whether a word is `keyword`, which is in lower case, whatever its own case.
 bool is_keyword(std::string_view word, std::string_view keyword);
 

@@ -14,6 +14,9 @@ constexpr std::size_t title_bytes = 80;
 constexpr std::size_t header_bytes = title_bytes + sizeof(std::uint32_t);
 constexpr std::size_t facet_bytes = 12 * sizeof(float) + sizeof(std::uint16_t);
 
+/// Bytes, in either kind of file.
+constexpr std::size_t first_facet_within = 1024;
+
 constexpr std::string_view no_facets = "an STL file needs at least one facet";
 
 class TextReader {
@@ -25,8 +28,7 @@ class TextReader {
     do {
       read_solid(word);
       word = next_word(file_);
-      // A NUL or Ctrl-Z marks the end of the file.
-    } while (!word.empty() && static_cast<unsigned char>(word.front()) >= ' ');
+    } while (!ends_file(word));
     surface_.share_vertices();
     return surface_.finish(no_facets);
   }
@@ -58,6 +60,9 @@ class TextReader {
     for (auto word = file_.word_in_line(); !word.empty(); word = file_.word_in_line()) {
       if (is_keyword(std::exchange(previous, word), "facet") && is_keyword(word, "normal")) {
         return true;
+      }
+      if (is_keyword(word, "endfacet")) {
+        file_.fail("a facet runs into the name of its solid");
       }
     }
     return false;
@@ -116,19 +121,17 @@ class TextReader {
 }  // namespace
 
 bool is_binary_stl(std::string_view contents) {
-  // The count's highest byte is a control character in any file within the size limit, and a text
-  // file has one there only if it pads its name with them.
-  const std::string_view header = contents.substr(0, header_bytes);
-  if (std::ranges::none_of(header, [](unsigned char byte) { return byte < '\t'; })) {
+  // A binary file has control characters early on; a text file only if it pads its name with them.
+  const std::string_view start = contents.substr(0, first_facet_within);
+  if (std::ranges::none_of(start, [](unsigned char byte) { return byte < '\t'; })) {
     return false;
   }
   std::size_t count = 0;
-  for (std::size_t byte = header.size(); byte > title_bytes; --byte) {
-    count = count << 8U | static_cast<unsigned char>(header[byte - 1]);
+  for (std::size_t byte = std::min(header_bytes, start.size()); byte > title_bytes; --byte) {
+    count = count << 8U | static_cast<unsigned char>(start[byte - 1]);
   }
-  constexpr std::size_t first_facet_within = 512;
   return contents.size() == header_bytes + count * facet_bytes ||
-         contents.substr(0, first_facet_within).find("outer loop") == std::string_view::npos;
+         start.find("endfacet", title_bytes) == std::string_view::npos;
 }
 
 SurfaceFile read_text_stl(Scanner& file) {

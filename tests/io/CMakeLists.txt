@@ -11,3 +11,8 @@ undula_add_test(io_tests
 if(UNDULA_SANITIZE)
   set_source_files_properties(bad_volume_test.cpp PROPERTIES COMPILE_DEFINITIONS UNDULA_SANITIZED)
 endif()
+
+find_package(fmt REQUIRED)
+undula_add_test(surface_tests
+  SOURCES bad_surface_test.cpp surface_formats_test.cpp surface_repair_test.cpp
+  LIBRARIES undula_io fmt::fmt)
