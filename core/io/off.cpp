@@ -59,7 +59,7 @@ class OffReader {
 
   void read_header() {
     const std::string_view word = read_keyword(next_word(file_));
-    binary_ = is_keyword(word, "binary");
+    binary_ = same_word(word, "binary");
     if (binary_) {
       file_.skip_line();
       file_.begin_binary();

@@ -127,7 +127,7 @@ class PlyReader {
     if (header_.binary) {
       type(file_, what);
     } else if (word().empty()) {
-      file_.fail(fmt::format("the file is truncated: it ends where {} should be", what));
+      file_.fail_expecting(what, {});
     }
   }
 

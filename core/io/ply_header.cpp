@@ -95,7 +95,7 @@ void set_format(Scanner& file, std::string_view format, PlyHeader& header) {
 }  // namespace
 
 PlyHeader read_ply_header(Scanner& file) {
-  if (const std::string_view word = next_word(file); !is_keyword(word, "ply")) {
+  if (const std::string_view word = next_word(file); !same_word(word, "ply")) {
     file.fail(fmt::format("a PLY file begins with 'ply', and not '{}'", excerpt(word)));
   }
   PlyHeader header;

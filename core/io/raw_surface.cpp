@@ -99,12 +99,6 @@ bool ends_file(std::string_view word) {
   return word.empty() || word.front() == '\0' || word.front() == '\x1A';
 }
 
-bool is_keyword(std::string_view word, std::string_view keyword) {
-  return std::ranges::equal(word, keyword, [](char letter, char lower) {
-    return letter == lower || (letter >= 'A' && letter <= 'Z' && letter - 'A' + 'a' == lower);
-  });
-}
-
 void check_count(const Scanner& file, std::int64_t count, std::string_view things) {
   if (count < 0) {
     file.fail(fmt::format("the number of {} is negative", things));

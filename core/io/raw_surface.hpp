@@ -59,9 +59,6 @@ std::string_view next_word(Scanner& file);
 /// Whether a word is empty, or is the NUL or Ctrl-Z with which some programs end a text.
 bool ends_file(std::string_view word);
 
-/// Whether a word is `keyword`, which is in lower case, whatever its own case.
-bool is_keyword(std::string_view word, std::string_view keyword);
-
 /// Fails if the rest of the file is too short for `count` things of a byte or more.
 void check_count(const Scanner& file, std::int64_t count, std::string_view things);
 

@@ -35,19 +35,15 @@ class TextReader {
 
  private:
   void require(std::string_view word, std::string_view keyword) const {
-    if (word.empty()) {
-      file_.fail(fmt::format("the file is truncated: it ends where '{}' should be", keyword));
-    }
-    if (!is_keyword(word, keyword)) {
-      file_.fail(fmt::format("expected '{}', found '{}'{}", keyword, excerpt(word),
-                             file_.remaining() == 0 ? "; the file may be truncated" : ""));
+    if (!same_word(word, keyword)) {
+      file_.fail_expecting(fmt::format("'{}'", keyword), word);
     }
   }
 
   /// `keyword` begins with "end", which some writers make a word of its own.
   void require_end(std::string_view word, std::string_view keyword) {
     constexpr std::string_view end = "end";
-    if (is_keyword(word, end)) {
+    if (same_word(word, end)) {
       require(next_word(file_), keyword.substr(end.size()));
     } else {
       require(word, keyword);
@@ -58,10 +54,10 @@ class TextReader {
   bool skip_name() {
     std::string_view previous;
     for (auto word = file_.word_in_line(); !word.empty(); word = file_.word_in_line()) {
-      if (is_keyword(std::exchange(previous, word), "facet") && is_keyword(word, "normal")) {
+      if (same_word(std::exchange(previous, word), "facet") && same_word(word, "normal")) {
         return true;
       }
-      if (is_keyword(word, "endfacet")) {
+      if (same_word(word, "endfacet")) {
         file_.fail("a facet runs into the name of its solid");
       }
     }
@@ -70,15 +66,15 @@ class TextReader {
 
   void read_solid(std::string_view word) {
     constexpr std::string_view solid = "solid";
-    if (!is_keyword(word.substr(0, solid.size()), solid)) {  // The name may follow with no space.
+    if (!same_word(word.substr(0, solid.size()), solid)) {  // The name may follow with no space.
       require(word, solid);
     }
     if (skip_name()) {
       read_facet();
     }
-    for (word = next_word(file_); is_keyword(word, "facet") || is_keyword(word, "color");
+    for (word = next_word(file_); same_word(word, "facet") || same_word(word, "color");
          word = next_word(file_)) {
-      if (is_keyword(word, "facet")) {
+      if (same_word(word, "facet")) {
         read_facet();
       } else {
         file_.finish_line();
@@ -93,14 +89,14 @@ class TextReader {
   void read_facet() {
     // "normal" and its three numbers, which may be missing or be any spelling of NaN.
     std::string_view word = next_word(file_);
-    for (int skipped = 0; skipped < 4 && !is_keyword(word, "outer"); ++skipped) {
+    for (int skipped = 0; skipped < 4 && !same_word(word, "outer"); ++skipped) {
       word = next_word(file_);
     }
     require(word, "outer");
     require(next_word(file_), "loop");
     surface_.begin_face();
     word = next_word(file_);
-    for (int corners = 0; corners < 3 || is_keyword(word, "vertex"); ++corners) {
+    for (int corners = 0; corners < 3 || same_word(word, "vertex"); ++corners) {
       require(word, "vertex");
       Vector3 vertex{};
       for (double& coordinate : vertex) {
@@ -141,9 +137,7 @@ SurfaceFile read_text_stl(Scanner& file) {
 SurfaceFile read_binary_stl(Scanner& file, std::size_t file_size) {
   file.begin_binary();
   file.set_swapped_bytes(std::endian::native != std::endian::little);
-  while (file_size - file.remaining() < title_bytes) {
-    file.binary<char>("the rest of the header");
-  }
+  file.bytes(title_bytes - (file_size - file.remaining()), "the title");  // Less a byte-order mark.
   const std::size_t declared = file.binary<std::uint32_t>("the number of facets");
   const std::size_t room = file.remaining() / facet_bytes;
   if (declared > room) {

@@ -67,5 +67,20 @@ TEST_F(Collide, InspectDescribesClosedAndOpenSurfaces) {
   EXPECT_THAT(undula("inspect wall.OBJ").errors, HasSubstr("is open"));
 }
 
+TEST_F(Collide, InspectSaysEachRepairOnceAndPointsOutMillimetres) {
+  folder.write(
+      "tet.OFF",
+      "OFF 4 5 0\n0 0 0\n1 0 0\n0 1 0\n0 0 60\n3 0 2 1\n3 0 1 3\n3 1 2 3\n3 2 3 0\n3 0 2 1\n");
+  const auto result = nlohmann::json::parse(undula("inspect tet.OFF --json").out);
+  EXPECT_EQ(result["triangles"], 5);
+  EXPECT_EQ(result["kept_triangles"], 4);
+  EXPECT_EQ(result["closed"], true);
+  EXPECT_DOUBLE_EQ(result["volume"], 10);
+  EXPECT_THAT(result["warnings"].get<std::vector<std::string>>(),
+              testing::ElementsAre("tet.OFF: removed 1 duplicate face",
+                                   "tet.OFF: reoriented 1 flipped face", HasSubstr("millimetres")));
+  EXPECT_EQ(pairs("floor.obj tet.OFF"), "[[1,1],[1,2],[1,3]]");
+}
+
 }  // namespace
 }  // namespace undula::test
