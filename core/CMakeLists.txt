@@ -9,6 +9,8 @@ add_subdirectory(embedding)
 add_subdirectory(scene)
 add_subdirectory(run)
 add_subdirectory(batch)
+add_subdirectory(figure)
+add_subdirectory(tank)
 add_subdirectory(collision)
 
 # Apart from the solver, so that its tests build without it.

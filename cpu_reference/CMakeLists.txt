@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 add_library(undula_cpu STATIC backend.cpp lbvh.cpp machine.cpp thread_pool.cpp)
-target_sources(undula_cpu PRIVATE aabb4.cpp collider.cpp mesh_lbvh.cpp pair_search.cpp)
+target_sources(undula_cpu PRIVATE aabb4.cpp collider.cpp mesh_lbvh.cpp pair_search.cpp tank.cpp)
 target_link_libraries(undula_cpu PUBLIC undula_headers PRIVATE Threads::Threads)
 
 # The kernels are compiled once for each instruction set, and the backend chooses at run time.
@@ -13,6 +13,14 @@ function(undula_add_cpu_kernels isa)
   target_compile_options(undula_cpu_${isa} PRIVATE -fno-math-errno -ffp-contract=fast
                                                    -fno-tree-vectorize ${ARGN})
   target_sources(undula_cpu PRIVATE $<TARGET_OBJECTS:undula_cpu_${isa}>)
+
+  # These leave the vectors to the compiler, and fuse nothing: see core/tank/gang.hpp.
+  add_library(undula_cpu_tank_${isa} OBJECT tank_kernels.cpp)
+  target_link_libraries(undula_cpu_tank_${isa} PRIVATE undula_headers)
+  target_compile_definitions(undula_cpu_tank_${isa} PRIVATE UNDULA_ISA=${isa})
+  target_compile_options(undula_cpu_tank_${isa} PRIVATE -O3 -fno-math-errno -fno-trapping-math
+                                                        -ffp-contract=off ${ARGN})
+  target_sources(undula_cpu PRIVATE $<TARGET_OBJECTS:undula_cpu_tank_${isa}>)
 endfunction()
 
 undula_add_cpu_kernels(baseline)

@@ -6,6 +6,7 @@
 #include "cpu_reference/lbvh.hpp"
 #include "cpu_reference/machine.hpp"
 #include "cpu_reference/memory.hpp"
+#include "cpu_reference/tank.hpp"
 #include "cpu_reference/thread_pool.hpp"
 
 namespace undula::cpu {
@@ -104,6 +105,11 @@ class CpuBackend final : public Backend {
       return std::make_unique<CpuBatch<float>>(model, size, kernels_.single_precision);
     }
     return std::make_unique<CpuBatch<double>>(model, size, kernels_.double_precision);
+  }
+
+  std::unique_ptr<tank::BackendTankBatch> create_tank_batch(const tank::TankModel& model,
+                                                            const BatchSize& size) override {
+    return make_tank_batch(model, size);
   }
 
   std::unique_ptr<BackendTree> create_tree(std::span<const Aabb> boxes) override {

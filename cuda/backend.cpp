@@ -7,6 +7,7 @@
 #include "cuda/kernels.hpp"
 #include "cuda/lbvh.hpp"
 #include "cuda/memory.hpp"
+#include "cuda/tank_batch.hpp"
 #include "cuda/vertices.hpp"
 
 namespace undula::cuda {
@@ -141,6 +142,12 @@ class CudaBackend final : public Backend {
       return std::make_unique<CudaBatch<float>>(model, size.worlds);
     }
     return std::make_unique<CudaBatch<double>>(model, size.worlds);
+  }
+
+  std::unique_ptr<tank::BackendTankBatch> create_tank_batch(const tank::TankModel& model,
+                                                            const BatchSize& size) override {
+    const DeviceScope scope(device_.index);
+    return make_tank_batch(model, size.worlds, size.precision, free_bytes());
   }
 
   std::unique_ptr<BackendTree> create_tree(std::span<const Aabb> boxes) override {

@@ -16,6 +16,11 @@
 // reports failure by throwing Error. Work may be queued; calls that return data wait for it.
 namespace undula {
 
+namespace tank {
+struct TankModel;
+class BackendTankBatch;
+}  // namespace tank
+
 /// All that determines the future of consecutive worlds, in a form that any backend and precision
 /// can take. See BatchView for the layouts.
 struct WorldRecords {
@@ -64,6 +69,8 @@ class Backend {
   virtual Device device() const = 0;
   virtual std::int64_t free_bytes() const = 0;
   virtual std::unique_ptr<BackendBatch> create_batch(const Model& model, const BatchSize& size) = 0;
+  virtual std::unique_ptr<tank::BackendTankBatch> create_tank_batch(const tank::TankModel& model,
+                                                                    const BatchSize& size) = 0;
   virtual std::unique_ptr<BackendTree> create_tree(std::span<const Aabb> boxes) = 0;
   virtual std::unique_ptr<BackendCollider> create_collider(MeshSet&& meshes,
                                                            const ColliderOptions& options) = 0;
@@ -71,8 +78,9 @@ class Backend {
 
 std::unique_ptr<Backend> open_cpu_backend();
 
-/// Raise this with any change to a type that this header reaches: the plug-in shares them all.
-inline constexpr int plugin_version = 3;
+/// Raise this with any change to a type that this header or core/tank/backend.hpp reaches: the
+/// plug-in shares them all.
+inline constexpr int plugin_version = 4;
 
 /// What the CUDA plug-in's one exported function returns.
 struct PluginTable {

@@ -1,8 +1,14 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 #include <undula/batch.hpp>
 #include <undula/error.hpp>
 
-#include "core/batch/prepare.hpp"
+#include "core/batch/worlds.hpp"
+#include "core/dynamics/settings.hpp"
+#include "core/math/scalar.hpp"
+#include "core/scene/figure_tables.hpp"
+#include "core/tank/worlds.hpp"
 
 namespace undula {
 
@@ -50,25 +56,14 @@ std::string_view status_advice(WorldStatus status) {
 }
 
 struct Batch::Parts {
-  Parts(const Scene& scene, const BatchOptions& options)
-      : prepared(prepare_scene(scene, options)),
-        device(prepared.chosen.backend->device()),
-        worlds(start_batch(scene, prepared)) {}
-
-  void read(Field field, int body, std::int64_t first, std::size_t values,
-            const OutputArray& out) const {
-    worlds->read(
-        make_reading(prepared.model, prepared.size.worlds, field, body, first, values, out));
-  }
-
-  PreparedScene prepared;
-  Device device;
-  std::unique_ptr<BackendBatch> worlds;
+  std::unique_ptr<Worlds> worlds;
   std::int64_t steps = 0;
 };
 
 Batch::Batch(const Scene& scene, const BatchOptions& options)
-    : parts_(std::make_unique<Parts>(scene, options)) {}
+    : parts_(std::make_unique<Parts>(Parts{has_figures_or_fluid(scene)
+                                               ? tank::make_tank_worlds(scene, options)
+                                               : make_elastic_worlds(scene, options)})) {}
 Batch::Batch(Batch&&) noexcept = default;
 Batch& Batch::operator=(Batch&&) noexcept = default;
 Batch::~Batch() = default;
@@ -86,19 +81,35 @@ void Batch::wait() {
 }
 
 std::vector<std::int64_t> Batch::shape(Field field, int body) const {
-  return field_shape(parts_->prepared.model, field, body);
+  return parts_->worlds->shape(field, body);
 }
 
 void Batch::read(Field field, std::span<float> out, int body, std::int64_t first) {
-  parts_->read(field, body, first, out.size(), {out.data(), Precision::float32});
+  parts_->worlds->read(field, out, body, first);
 }
 
 void Batch::read(Field field, std::span<double> out, int body, std::int64_t first) {
-  parts_->read(field, body, first, out.size(), {out.data(), Precision::float64});
+  parts_->worlds->read(field, out, body, first);
 }
 
 std::vector<double> Batch::read(Field field, int body) {
-  return read_field(*parts_->worlds, parts_->prepared.model, worlds(), field, body);
+  std::vector<double> values(worlds() * values_in(shape(field, body)));
+  read(field, std::span(values), body);
+  return values;
+}
+
+void Batch::write(Field field, std::span<const double> values, int body, std::int64_t first) {
+  if (field != Field::joints && field != Field::joint_velocities &&
+      field != Field::fluid_velocity) {
+    throw InputError("only joints, joint_velocities and fluid_velocity can be written");
+  }
+  if (const auto bad =
+          std::ranges::find_if_not(values, [](double value) { return is_finite(value); });
+      bad != values.end()) {
+    throw InputError(fmt::format("cannot write {}, which is number {} of the values", *bad,
+                                 bad - values.begin()));
+  }
+  parts_->worlds->write(field, values, body, first);
 }
 
 void Batch::read(std::span<WorldReport> out, std::int64_t first) {
@@ -116,7 +127,7 @@ std::vector<WorldReport> Batch::reports() {
 }
 
 std::int64_t Batch::worlds() const {
-  return parts_->prepared.size.worlds;
+  return parts_->worlds->facts.worlds;
 }
 
 std::int64_t Batch::steps_taken() const {
@@ -125,23 +136,33 @@ std::int64_t Batch::steps_taken() const {
 
 const SurfaceMesh& Batch::surface(int body) const {
   shape(Field::vertices, body);  // Checks the index.
-  return parts_->prepared.model.shape_of(body).surface;
+  return parts_->worlds->surface(body);
+}
+
+std::vector<std::string> Batch::joint_names(int body) const {
+  shape(Field::vertices, body);
+  return parts_->worlds->joint_names(body);
+}
+
+std::vector<std::string> Batch::link_names(int body) const {
+  shape(Field::vertices, body);
+  return parts_->worlds->link_names(body);
 }
 
 const Device& Batch::device() const {
-  return parts_->device;
+  return parts_->worlds->facts.device;
 }
 
 const std::string& Batch::device_reason() const {
-  return parts_->prepared.chosen.reason;
+  return parts_->worlds->facts.device_reason;
 }
 
 std::int64_t Batch::bytes_per_world() const {
-  return parts_->prepared.bytes_per_world;
+  return parts_->worlds->facts.bytes_per_world;
 }
 
 const std::vector<std::string>& Batch::warnings() const {
-  return parts_->prepared.warnings;
+  return parts_->worlds->facts.warnings;
 }
 
 }  // namespace undula

@@ -1,16 +1,13 @@
 #include "core/batch/prepare.hpp"
 
-#include <functional>
-#include <numeric>
-
 #include <fmt/core.h>
 #include <undula/error.hpp>
 
 #include "core/batch/compile.hpp"
 #include "core/batch/storage.hpp"
+#include "core/batch/worlds.hpp"
 
 namespace undula {
-namespace {
 
 void check_fit(const Backend& backend, std::int64_t worlds, std::int64_t bytes_per_world,
                std::int64_t crew_bytes) {
@@ -27,15 +24,7 @@ void check_fit(const Backend& backend, std::int64_t worlds, std::int64_t bytes_p
   }
 }
 
-std::int64_t values_per_world(const Model& model, Field field, int body) {
-  const std::vector<std::int64_t> shape = field_shape(model, field, body);
-  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies());
-}
-
-}  // namespace
-
-PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options) {
-  check_scene(scene);
+BatchSize batch_size(const Scene& scene, const BatchOptions& options) {
   if (options.worlds < 0 || options.first_world < 0 || options.threads < 0) {
     throw InputError("a batch's worlds, first_world and threads must not be negative");
   }
@@ -44,6 +33,12 @@ PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options) {
   if (options.first_world > std::numeric_limits<std::int64_t>::max() - size.worlds) {
     throw InputError("a batch's first_world is too large");
   }
+  return size;
+}
+
+PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options) {
+  check_scene(scene);
+  const BatchSize size = batch_size(scene, options);
   ChosenBackend chosen = choose_backend(options.backend, options.device);
   ModelBuilder builder(scene);
   const std::int64_t bytes = options.precision == Precision::float32
@@ -79,9 +74,7 @@ std::unique_ptr<BackendBatch> start_batch(const Scene& scene, const PreparedScen
 
 std::vector<std::int64_t> field_shape(const Model& model, Field field, int body) {
   const auto bodies = static_cast<std::int64_t>(model.bodies.size());
-  if (body < 0 || body >= bodies) {
-    throw InputError(fmt::format("there is no body {}; the scene has {}", body, bodies));
-  }
+  check_body(body, bodies);
   switch (field) {
     case Field::orientation:
       return {bodies, 4};
@@ -91,6 +84,13 @@ std::vector<std::int64_t> field_shape(const Model& model, Field field, int body)
       return {model.shape_of(body).mode_count};
     case Field::vertices:
       return {static_cast<std::int64_t>(model.shape_of(body).vertex_points.size()), 3};
+    case Field::joints:
+    case Field::joint_velocities:
+    case Field::link_poses:
+    case Field::fluid_impulse:
+    case Field::fluid_velocity:
+    case Field::pressure:
+      throw InputError("that field needs a scene with an [[articulation]] or a [fluid]");
     default:
       return {bodies, 3};
   }
@@ -98,21 +98,14 @@ std::vector<std::int64_t> field_shape(const Model& model, Field field, int body)
 
 Reading make_reading(const Model& model, std::int64_t worlds, Field field, int body,
                      std::int64_t first, std::size_t values, const OutputArray& out) {
-  const std::int64_t each = values_per_world(model, field, body);
-  const auto total = static_cast<std::int64_t>(values);
-  const std::int64_t count = each > 0 ? total / each : 0;
-  if (count * each != total || first < 0 || first > worlds - count) {
-    throw InputError(
-        fmt::format("cannot read {} numbers from world {} on: the batch has {} worlds "
-                    "of {} numbers each",
-                    total, first, worlds, each));
-  }
+  const std::int64_t each = values_in(field_shape(model, field, body));
+  const std::int64_t count = whole_worlds("read", values, each, first, worlds);
   return {field, body, first, count, each, out};
 }
 
 std::vector<double> read_field(BackendBatch& batch, const Model& model, std::int64_t worlds,
                                Field field, int body) {
-  std::vector<double> values(worlds * values_per_world(model, field, body));
+  std::vector<double> values(worlds * values_in(field_shape(model, field, body)));
   batch.read(make_reading(model, worlds, field, body, 0, values.size(),
                           {values.data(), Precision::float64}));
   return values;

@@ -20,6 +20,13 @@ struct PreparedScene {
   std::vector<std::string> warnings;
 };
 
+/// Throws InputError if an option is out of range.
+BatchSize batch_size(const Scene& scene, const BatchOptions& options);
+
+/// Throws InputError unless the worlds fit, with the working memory of one crew or gang.
+void check_fit(const Backend& backend, std::int64_t worlds, std::int64_t bytes_per_world,
+               std::int64_t crew_bytes);
+
 PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options);
 
 /// A batch on the chosen backend, with every world at its start.

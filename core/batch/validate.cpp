@@ -5,6 +5,8 @@
 #include <undula/validate.hpp>
 
 #include "core/batch/twins.hpp"
+#include "core/scene/figure_tables.hpp"
+#include "core/tank/worlds.hpp"
 
 // Each stage starts both sides from the same states, taken from the reference's own run, so that an
 // error belongs to that stage alone.
@@ -267,6 +269,9 @@ Validation validate(const Scene& scene, const BatchOptions& options) {
   BatchOptions sized = options;
   sized.worlds =
       options.worlds != 0 ? options.worlds : min(scene.simulation.worlds, default_worlds);
+  if (has_figures_or_fluid(scene)) {
+    return tank::validate_tank(scene, sized);
+  }
   const PreparedScene prepared = prepare_scene(scene, sized);
   Validation validation{prepared.chosen.backend->device(),
                         prepared.chosen.reason,

@@ -31,6 +31,11 @@ struct Wrench {
   Vec3<double> torque;
 };
 
+/// How the viscous force on a shape falls with its twist: symmetric, linear then angular.
+struct Drag {
+  double at[6][6];
+};
+
 UNDULA_HOST_DEVICE Vec3<double> to_local(const PlacedShape& shape, const Vec3<double>& point) {
   return (point - shape.centre) * shape.rotation;
 }

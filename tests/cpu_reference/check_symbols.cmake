@@ -4,7 +4,7 @@
 # that other code calls too, the program dies on processors without AVX2.
 execute_process(COMMAND ${NM} --defined-only ${OBJECTS} OUTPUT_VARIABLE symbols
                 COMMAND_ERROR_IS_FATAL ANY)
-if(NOT symbols MATCHES "avx2[0-9]+kernel_set")
+if(NOT symbols MATCHES "avx2[0-9]+(tank_)?kernel_set")
   message(FATAL_ERROR "${OBJECTS} does not hold the AVX2 kernels")
 endif()
 string(REGEX MATCHALL " W [^\n]+" shared "${symbols}")

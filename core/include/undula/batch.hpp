@@ -45,7 +45,7 @@ class Batch {
   /// Returns when all queued steps are done.
   void wait();
 
-  /// The shape of a field for one world. `body` matters for `modal` and `vertices` only.
+  /// The shape of a field for one world. `body` matters for the fields of one body.
   std::vector<std::int64_t> shape(Field field, int body = 0) const;
 
   /// Copies a field of consecutive worlds, from `first` on, to the host. The size of `out` decides
@@ -56,6 +56,10 @@ class Batch {
   /// A field of all worlds.
   std::vector<double> read(Field field, int body = 0);
 
+  /// Sets `joints`, `joint_velocities` or `fluid_velocity` in consecutive worlds, from `first` on.
+  /// A figure's root stays as it is, and a world that has failed stays frozen.
+  void write(Field field, std::span<const double> values, int body = 0, std::int64_t first = 0);
+
   /// What happened so far in consecutive worlds, from `first` on.
   void read(std::span<WorldReport> out, std::int64_t first = 0);
   std::vector<WorldReport> reports();
@@ -65,6 +69,11 @@ class Batch {
 
   /// A body's surface at rest and at scale 1, about its centre of mass, in the order of `vertices`.
   const SurfaceMesh& surface(int body) const;
+
+  /// A figure's joints in the order of `joints`, and its links in that of `link_poses`. Both are
+  /// empty in a scene of elastic bodies.
+  std::vector<std::string> joint_names(int body) const;
+  std::vector<std::string> link_names(int body) const;
 
   const Device& device() const;
   const std::string& device_reason() const;  ///< Why this device was chosen.

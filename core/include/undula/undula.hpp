@@ -7,6 +7,7 @@
 #include <undula/collision.hpp>
 #include <undula/devices.hpp>
 #include <undula/error.hpp>
+#include <undula/figure_dynamics.hpp>
 #include <undula/mesh.hpp>
 #include <undula/modes.hpp>
 #include <undula/run.hpp>

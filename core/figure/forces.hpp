@@ -1,0 +1,138 @@
+#pragma once
+
+#include "core/figure/kinematics.hpp"
+
+// Gravity, buoyancy, springs, dampers, timed forces and the forces of the motion itself.
+namespace undula::tank::figure {
+
+/// A quantity of the last substep, at the length of this one.
+UNDULA_HOST_DEVICE double carry_over(const Figures& figures, double h) {
+  const double last = figures.state.conditions->last_substep;
+  return last > 0 ? h / last : 0;
+}
+
+/// The Coriolis and centrifugal terms, at the velocities that the last substep's change foretells
+/// for the middle of this one.
+UNDULA_HOST_DEVICE Wrench bias_of(const Figures& figures, int link, double h) {
+  const FigureModel& model = figures.model;
+  const double ahead = min(1.0, carry_over(figures, h)) / 2;
+  const Chain chain = chain_to(model, model.links[link].last_dof);
+  Twist motion{};
+  Twist acceleration{};
+  for (int i = 0; i < chain.length;) {
+    Twist across{};
+    for (const int end = i + dofs_of(model.joints[model.dofs[chain.dofs[i]].joint]); i < end; ++i) {
+      const int dof = chain.dofs[i];
+      across = across + (figures.state.velocities[dof] + ahead * figures.state.changes[dof]) *
+                            figures.space.axes[dof];
+    }
+    acceleration = acceleration + swept(motion, across);
+    motion = motion + across;
+  }
+  const Inertia& inertia = figures.space.inertias[link];
+  return momentum(inertia, acceleration) + swept(motion, momentum(inertia, motion));
+}
+
+/// The fluid that a link displaces: its mass and moment.
+UNDULA_HOST_DEVICE Inertia displaced_by(const Figures& figures, int link) {
+  const double density =
+      figures.state.conditions->fluid_density * cubed(parameters_of(figures, link).scale);
+  const Range shapes = figures.model.links[link].shapes;
+  Inertia fluid{};
+  for (int shape = shapes.first; density > 0 && shape < shapes.end; ++shape) {
+    const double mass = density * figures.model.shapes[shape].volume;
+    fluid.mass += mass;
+    fluid.moment += mass * arm_of(figures, shape);
+  }
+  return fluid;
+}
+
+UNDULA_HOST_DEVICE Wrench net_weight(const Figures& figures, int link) {
+  const Inertia& own = figures.space.inertias[link];
+  const Inertia fluid = displaced_by(figures, link);
+  const Vector gravity = figures.state.conditions->gravity;
+  return {(own.mass - fluid.mass) * gravity, cross(own.moment - fluid.moment, gravity)};
+}
+
+/// The mean of the timed forces over an interval, and the fluid's loads, which it also notes.
+UNDULA_HOST_DEVICE Wrench load_on(const Figures& figures, int link, double time, double h,
+                                  const Wrench* loads) {
+  const FigureModel& model = figures.model;
+  const FigureParameters& parameters = parameters_of(figures, link);
+  Wrench total{};
+  for (int i = 0; i < model.count.pushes; ++i) {
+    const PushModel& target = model.pushes[i];
+    const Push& push = figures.state.pushes[i];
+    const double share = max(0.0, min(push.stop - time, h) - max(push.start - time, 0.0)) / h;
+    const Vector force = share * push.force;
+    if (target.link == link) {
+      const Vector point = carried(figures.space.poses[link], parameters.scale * target.point);
+      total = total + acting_at({force, {}}, point - origin_of(figures, link));
+    } else if (target.link < 0 && target.figure == model.links[link].figure) {
+      const double mass = parameters.mass_factor * model.figures[target.figure].mass;
+      total = total + momentum(figures.space.inertias[link], {(1 / mass) * force, {}});
+    }
+  }
+  const Range shapes = model.links[link].shapes;
+  Wrench viscous{};
+  for (int shape = shapes.first; loads != nullptr && shape < shapes.end; ++shape) {
+    viscous = viscous + acting_at(loads[shape], arm_of(figures, shape));
+  }
+  figures.space.viscous_forces[link] = viscous.force;
+  return total + viscous;
+}
+
+/// How far a joint is from its spring's rest.
+UNDULA_HOST_DEVICE Vector stretch_of(const Figures& figures, const JointModel& joint) {
+  return coordinates_of(figures, joint) -
+         Vector{position_scale(figures, joint) * joint.spring_reference, 0, 0};
+}
+
+/// Fills `passive` and `applied`, at the state's velocities, for the interval from `time`.
+template <class Gang>
+UNDULA_TEAM_CALL void gather_forces(Gang& gang, const Figures& figures, double time, double h,
+                                    const Wrench* loads) {
+  const FigureModel& model = figures.model;
+  const Space& space = figures.space;
+  gang.for_each(model.count.links, [&](int link) {
+    space.biases[link] = bias_of(figures, link, h);
+    space.weights[link] = net_weight(figures, link) - space.biases[link];
+    space.loads[link] = load_on(figures, link, time, h, loads);
+  });
+  gang.for_each(model.count.dofs, [&](int dof) {
+    const int link = model.dofs[dof].link;
+    const JointModel& joint = model.joints[model.dofs[dof].joint];
+    Wrench weight{};
+    Wrench load{};
+    for (int below = link; below < model.links[link].end; ++below) {
+      weight = weight + space.weights[below];
+      load = load + space.loads[below];
+    }
+    const double scale = joint_scale(figures, joint);
+    double passive = power(weight, space.axes[dof]);
+    if (joint.stiffness != 0) {
+      passive -= scale * joint.stiffness * entry(stretch_of(figures, joint), dof - joint.dof);
+    }
+    space.passive[dof] = passive;
+    space.applied[dof] = passive + power(load, space.axes[dof]) -
+                         scale * joint.damping * figures.state.velocities[dof];
+  });
+}
+
+/// Sums impulses on the shapes into one on each freedom.
+template <class Gang>
+UNDULA_TEAM_CALL void gather_impulses(Gang& gang, const Figures& figures, const Wrench* impulses,
+                                      double* totals) {
+  gang.for_each(figures.model.count.dofs, [&](int dof) {
+    const int link = figures.model.dofs[dof].link;
+    const Range shapes = shapes_below(figures.model, link);
+    const Vector origin = origin_of(figures, link);
+    Wrench total{};
+    for (int shape = shapes.first; shape < shapes.end; ++shape) {
+      total = total + acting_at(impulses[shape], figures.shapes[shape].centre - origin);
+    }
+    totals[dof] = power(total, figures.space.axes[dof]);
+  });
+}
+
+}  // namespace undula::tank::figure

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/figure/builder.hpp"
+#include "core/figure/figures.hpp"
+
+// Figures on the host, for setting worlds up and for single questions.
+namespace undula::tank::figure {
+
+/// As much of a gang (core/tank/gang.hpp) as poses and forces need.
+struct HostGang {
+  template <class Function>
+  void for_each(int count, Function function) const {
+    for (int i = 0; i < count; ++i) {
+      function(i);
+    }
+  }
+};
+
+/// Owns the arrays that a visitor lists, in its order. They start as zeros.
+struct HostArrays {
+  HostArrays() = default;
+  HostArrays(HostArrays&&) = default;
+  HostArrays& operator=(HostArrays&&) = default;
+
+  template <class T>
+  void operator()(T*& array, std::int64_t entries) {
+    array = reinterpret_cast<T*>(blocks.emplace_back(entries * sizeof(T)).data());
+  }
+
+  std::vector<std::vector<std::byte>> blocks;
+};
+
+/// A model's view and a working space for it. The tables must outlive it.
+struct HostFigures {
+  explicit HostFigures(const FigureTables& tables) : model(tables.view()) {
+    for_each_buffer(space, model.count, buffers);
+  }
+
+  FigureModel model;
+  Space space{};
+  HostArrays buffers;
+};
+
+}  // namespace undula::tank::figure

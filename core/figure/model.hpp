@@ -1,0 +1,205 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/figure/spatial.hpp"
+
+// What all worlds share about their figures, at scale 1. Links are in depth-first order, so all
+// that belongs to a link and its descendants is consecutive. A *tree* is a link without a parent
+// and its descendants; a figure has one or more. A free root has three slides and a ball joint.
+namespace undula::tank::figure {
+
+struct Range {
+  int first;
+  int end;
+};
+
+struct LinkModel {
+  int figure;
+  int tree;
+  int parent;
+  int end;       ///< Past its last descendant.
+  int last_dof;  ///< The last of the freedoms that move it, or -1.
+  Range joints;
+  Range shapes;
+  Pose frame;  ///< In its parent's.
+  double mass;
+  Vector centre;
+  Mat3<double> inertia;
+};
+
+enum class Freedom : std::int32_t { slide, hinge, ball };
+
+struct JointModel {
+  Freedom kind;
+  int position;  ///< Where its one number, or its quaternion, is among the positions.
+  int dof;       ///< Its first.
+  Vector anchor;
+  Vector axis;
+  double reference;
+  double spring_reference;
+  double damping;
+  double armature;
+  double stiffness;
+};
+
+/// The freedoms that move a link form a *chain*, from the root on. Row k of a joint-space matrix
+/// has an entry for each freedom in the chain that ends with k.
+struct DofModel {
+  int joint;
+  int link;
+  int depth;  ///< Its own place in a chain.
+  int row;    ///< Where its row starts, in a matrix and in `chains`.
+  int end;    ///< Past the last freedom whose chain holds it.
+};
+
+struct SolidModel {
+  ShapeKind kind;
+  int link;
+  Vector half;
+  Pose frame;
+  double volume;
+  double radius;  ///< Of a sphere around it.
+};
+
+inline constexpr int max_base_dofs = 6;
+
+struct TreeModel {
+  int root;
+  Range dofs;
+  Range constraints;
+  bool free;
+  int base_dofs;  ///< Those of a root that starts with a slide; otherwise 0.
+  double mass;
+  double volume;
+  double reach;  ///< From the root's origin, as drawn.
+};
+
+struct FigureLayout {
+  Range links;
+  Range trees;
+  Range positions;  ///< In `shown_positions`.
+  Range dofs;       ///< In `shown_dofs`.
+  Range vertices;
+  double mass;
+};
+
+/// One end of a joint's range, or a ball on a link against a wall.
+struct ConstraintModel {
+  int link;
+  int last_dof;
+  int joint;     ///< -1 for a contact.
+  int wall;      ///< For a limit, the way that it pushes: 1 or -1.
+  Vector point;  ///< In the link's frame.
+  double bound;  ///< The end of the range, or the ball's radius.
+  double size;   ///< The length or angle that overlaps are judged by.
+};
+
+struct HalfSpace {
+  Mat3<double> axes;  ///< The normal, towards the figures, and two tangents.
+  double offset;
+  int fixture;  ///< Whose friction it has.
+};
+
+/// A drive on one of its joints.
+struct MotorModel {
+  int drive;
+  int order;  ///< Among the drive's joints.
+  int joint;
+  bool servo;
+  Vector axis;  ///< Over the joint's freedoms.
+};
+
+struct PushModel {
+  int figure;
+  int link;  ///< -1 for the figure's centre of mass.
+  Vector point;
+};
+
+struct LinkPoint {
+  int link;
+  Vector point;
+};
+
+struct Counts {
+  double dt;
+  int figures;
+  int trees;
+  int links;
+  int joints;
+  int positions;
+  int dofs;
+  int entries;    ///< Of a joint-space matrix.
+  int max_chain;  ///< Freedoms in the longest.
+  int shapes;
+  int constraints;
+  int fixtures;
+  int drives;
+  int motors;
+  int pushes;
+};
+
+/// Vectors on the host, and pointers in a backend.
+template <template <class> class Array>
+struct Tables {
+  Array<FigureLayout> figures;
+  Array<TreeModel> trees;
+  Array<LinkModel> links;
+  Array<JointModel> joints;
+  Array<DofModel> dofs;
+  Array<int> chains;
+  Array<SolidModel> shapes;
+  Array<ConstraintModel> constraints;
+  Array<HalfSpace> walls;
+  Array<MotorModel> motors;
+  Array<PushModel> pushes;
+  Array<int> shown_positions;  ///< All but those of free roots.
+  Array<int> shown_dofs;
+  Array<LinkPoint> vertices;
+};
+
+template <class Visitor, class... Sets>
+void for_each_table(Visitor&& visit, Sets&... sets) {
+  visit(sets.figures...);
+  visit(sets.trees...);
+  visit(sets.links...);
+  visit(sets.joints...);
+  visit(sets.dofs...);
+  visit(sets.chains...);
+  visit(sets.shapes...);
+  visit(sets.constraints...);
+  visit(sets.walls...);
+  visit(sets.motors...);
+  visit(sets.pushes...);
+  visit(sets.shown_positions...);
+  visit(sets.shown_dofs...);
+  visit(sets.vertices...);
+}
+
+template <class T>
+using Shared = const T*;
+
+struct FigureModel : Tables<Shared> {
+  Counts count;
+};
+
+UNDULA_HOST_DEVICE int dofs_of(const JointModel& joint) {
+  return joint.kind == Freedom::ball ? 3 : 1;
+}
+
+/// The freedoms from the root to one of them.
+struct Chain {
+  const int* dofs;
+  int length;
+};
+
+UNDULA_HOST_DEVICE Chain chain_to(const FigureModel& model, int dof) {
+  return dof < 0 ? Chain{} : Chain{model.chains + model.dofs[dof].row, model.dofs[dof].depth + 1};
+}
+
+/// The shapes of a link and its descendants.
+UNDULA_HOST_DEVICE Range shapes_below(const FigureModel& model, int link) {
+  return {model.links[link].shapes.first, model.links[model.links[link].end - 1].shapes.end};
+}
+
+}  // namespace undula::tank::figure

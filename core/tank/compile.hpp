@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/scene/world_sampler.hpp"
+#include "core/tank/backend.hpp"
+
+// From a scene with figures or a fluid to its model and to the first state of its worlds.
+namespace undula::tank {
+
+/// Reads the articulations. Throws InputError.
+TankModel compile_tank(const Scene& scene, std::vector<std::string>& warnings);
+
+/// Throws InputError if a figure starts outside the walls in any of the worlds. Warns of slight
+/// overlaps and of joints outside their ranges, which are eased back.
+void check_tank_starts(const Scene& scene, const TankModel& model, std::int64_t first,
+                       std::int64_t count, std::vector<std::string>& warnings);
+
+/// Worlds `first` to `first + count - 1` of a scene at time 0.
+TankRecords start_tanks(const WorldSampler& sampler, const TankModel& model, std::int64_t first,
+                        std::int64_t count);
+
+/// "file:line: articulation 'name'", or the same for a body.
+std::string describe_figure(const Scene& scene, int figure);
+
+}  // namespace undula::tank

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/figure/builder.hpp"
+#include "core/tank/views.hpp"
+
+namespace undula::tank {
+
+/// What all worlds of a scene with figures or a fluid share, on the host. Each `[[body]]` is a
+/// figure of one link, and they come before the articulations.
+struct TankModel {
+  int substeps = 0;
+  std::int64_t cell_count = 0;
+  figure::FigureTables figures;
+  std::vector<SurfaceMesh> surfaces;  ///< As drawn, about each figure's centre of mass.
+
+  /// Its pointers are into this object.
+  TankModelView view() const { return {figures.dt, substeps, cell_count, figures.view()}; }
+};
+
+}  // namespace undula::tank

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+
+#include <undula/state.hpp>
+
+#include "core/figure/figures.hpp"
+
+// A batch of tank worlds as kernels see it: sizes and pointers into one backend's memory. Real is
+// the precision of the fluid's grids; figures are always in double.
+namespace undula::tank {
+
+/// What all worlds share.
+struct TankModelView {
+  double dt;
+  int substeps;             ///< 0 chooses them.
+  std::int64_t cell_count;  ///< 0 without a fluid.
+  figure::FigureModel figures;
+};
+
+struct Progress {
+  WorldStatus status;
+  std::int64_t clock;  ///< Steps taken.
+  std::int64_t substeps;
+};
+
+/// All that determines the future of consecutive worlds.
+template <class Real>
+struct TankArrays {
+  Progress* progress;
+  figure::State figures;
+};
+
+/// Calls `visit(array, entries per world)` for each of those.
+template <class Real, class Visitor>
+void for_each_record(TankArrays<Real>& arrays, const TankModelView& model, Visitor&& visit) {
+  visit(arrays.progress, 1);
+  for_each_record(arrays.figures, model.figures.count, visit);
+}
+
+/// One gang's working memory. Nothing in it outlasts a world's turn.
+template <class Real>
+struct TankSpace {
+  figure::Space figures;
+};
+
+/// Calls `visit(array, entries per gang)` for each of its arrays.
+template <class Real, class Visitor>
+void for_each_buffer(TankSpace<Real>& space, const TankModelView& model, Visitor&& visit) {
+  for_each_buffer(space.figures, model.figures.count, visit);
+}
+
+template <class Real>
+struct TankView {
+  TankModelView model;
+  TankArrays<Real> arrays;
+};
+
+UNDULA_HOST_DEVICE figure::State state_of(figure::State state, const figure::Counts& count,
+                                          std::int64_t world) {
+  for_each_record(state, count, [world](auto*& array, int entries) { array += world * entries; });
+  return state;
+}
+
+template <class Real>
+UNDULA_HOST_DEVICE Figures bind_figures(const TankView<Real>& tank, std::int64_t world,
+                                        const TankSpace<Real>& space) {
+  const figure::FigureModel& model = tank.model.figures;
+  return {model, state_of(tank.arrays.figures, model.count, world), space.figures};
+}
+
+/// What a call moves between consecutive worlds and an array of doubles.
+struct Transfer {
+  enum class Kind : std::int32_t { read, write, report };
+
+  Kind kind;
+  Field field;
+  int body;
+  std::int64_t first_world;
+  std::int64_t worlds;
+  std::int64_t values_per_world;
+  double* values;
+};
+
+/// The numbers of a world's report: see WorldReport.
+enum ReportValue : std::int32_t {
+  status_value,
+  penetration_value,
+  faces_value,
+  samples_value,
+  iterations_value,
+  substeps_value,
+  report_values
+};
+
+}  // namespace undula::tank

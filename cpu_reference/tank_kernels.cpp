@@ -1,0 +1,54 @@
+// As in kernels.cpp, every function that this file emits must carry UNDULA_ISA in its name,
+// directly or through the gang's type.
+#include "cpu_reference/tank_kernels.hpp"
+
+#ifdef __SSE2__
+#include <pmmintrin.h>
+#endif
+
+#include "core/tank/observe.hpp"
+#include "core/tank/step.hpp"
+#include "cpu_reference/gang.hpp"
+
+namespace undula::cpu::UNDULA_ISA {
+namespace {
+
+/// Damped motion decays into the subnormal range, where x86 processors are many times slower.
+class FlushSubnormals {
+#ifdef __SSE2__
+ public:
+  FlushSubnormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
+  FlushSubnormals(const FlushSubnormals&) = delete;
+  FlushSubnormals& operator=(const FlushSubnormals&) = delete;
+  ~FlushSubnormals() { _mm_setcsr(saved_); }
+
+ private:
+  unsigned saved_ = _mm_getcsr();
+#endif
+};
+
+template <class Real>
+void step(const tank::TankView<Real>& view, std::int64_t first, std::int64_t last,
+          std::int64_t steps, const tank::TankSpace<Real>& space) {
+  [[maybe_unused]] const FlushSubnormals flush;
+  Gang gang;
+  for (std::int64_t world = first; world < last; ++world) {
+    tank::step_world(gang, view, world, steps, space);
+  }
+}
+
+template <class Real>
+void transfer(const tank::TankView<Real>& view, std::int64_t first, std::int64_t last,
+              const tank::Transfer& request, const tank::TankSpace<Real>& space) {
+  Gang gang;
+  for (std::int64_t index = first; index < last; ++index) {
+    tank::transfer_world(gang, view, request, index, space);
+  }
+}
+
+}  // namespace
+
+const TankKernelSet tank_kernel_set{{step<float>, transfer<float>},
+                                    {step<double>, transfer<double>}};
+
+}  // namespace undula::cpu::UNDULA_ISA
