@@ -47,7 +47,7 @@ class Team : public Lanes<Real> {
 
   /// Bounds clusters, then a cluster's points side by side, and deforms those that are left.
   template <class AnyContact>
-  Intrusion<Real> find_deepest(const WallsView<Real>&, const ShapeView<Real>& shape,
+  Intrusion<Real> find_deepest(const WallsView<Real>& view, const ShapeView<Real>& shape,
                                const Pose<Real>& pose, const AnyContact* contacts,
                                int contact_count) const {
     NearWall<Real>* walls = near_ + near_count_;
@@ -78,7 +78,8 @@ class Team : public Lanes<Real> {
           const Intrusion<Real> found{wall.distance + dot(wall.normal, points[lane]), point,
                                       wall.wall};
           if (deeper(found, deepest) && point < shape.point_count &&
-              !holds(contacts, contact_count, point, wall.wall)) {
+              !holds(contacts, contact_count, point, wall.wall) &&
+              !is_mounted(view, wall, shape, pose.scale, point)) {
             deepest = found;
           }
         }

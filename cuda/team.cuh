@@ -99,7 +99,7 @@ class Team : public Lanes<Real> {
       for (int base = 0; base < shape.cluster_count; base += lane_count) {
         for (unsigned left = near_clusters(shape, pose, base, __popc(mask)); left != 0;
              left &= left - 1) {
-          search_cluster(shape, pose, base + lowest_bit(left), __popc(mask), contacts,
+          search_cluster(view, shape, pose, base + lowest_bit(left), __popc(mask), contacts,
                          contact_count, deepest);
         }
       }
@@ -127,8 +127,9 @@ class Team : public Lanes<Real> {
   }
 
   template <class AnyContact>
-  UNDULA_TEAM void search_cluster(const ShapeView<Real>& shape, const Pose<Real>& pose, int cluster,
-                                  int wall_count, const AnyContact* contacts, int contact_count,
+  UNDULA_TEAM void search_cluster(const WallsView<Real>& view, const ShapeView<Real>& shape,
+                                  const Pose<Real>& pose, int cluster, int wall_count,
+                                  const AnyContact* contacts, int contact_count,
                                   Intrusion<Real>& deepest) const {
     const int point = cluster * lane_count + lane;
     bool candidate = false;
@@ -144,7 +145,8 @@ class Team : public Lanes<Real> {
     for (int i = 0; i < wall_count; ++i) {
       const NearWall<Real> wall = space_.seen[i];
       const Intrusion<Real> found{wall.distance + dot(wall.normal, place), point, wall.wall};
-      if (deeper(found, deepest) && !holds(contacts, contact_count, point, wall.wall)) {
+      if (deeper(found, deepest) && !holds(contacts, contact_count, point, wall.wall) &&
+          !is_mounted(view, wall, shape, pose.scale, point)) {
         deepest = found;
       }
     }

@@ -80,7 +80,7 @@ std::unique_ptr<Backend> open_cpu_backend();
 
 /// Raise this with any change to a type that this header or core/tank/backend.hpp reaches: the
 /// plug-in shares them all.
-inline constexpr int plugin_version = 4;
+inline constexpr int plugin_version = 5;
 
 /// What the CUDA plug-in's one exported function returns.
 struct PluginTable {

@@ -24,6 +24,7 @@ struct SurfaceModel {
 struct ShapeModel {
   int mode_count = 0;
   int point_count = 0;
+  bool fixed = false;
   double volume = 0;
   double lowest_eigenvalue = 0;  ///< At unit modulus, density and scale.
   double radius = 0;
@@ -38,6 +39,7 @@ struct ShapeModel {
   std::vector<Cluster<double>> clusters;
   std::vector<PointTile<double>> tiles;
   std::vector<double> point_modes;
+  std::vector<double> centre_modes;
   std::vector<double> probes;
   std::vector<int> vertex_points;
   SurfaceModel patches;

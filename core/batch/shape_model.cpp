@@ -110,7 +110,7 @@ void lay_out_points(const ModalBasis& basis, ShapeModel& shape) {
     points.push_back(to_vec3(vertex));
   }
   const auto vertex_count = static_cast<int>(points.size());
-  if (shape.mode_count > 0) {
+  if (shape.mode_count > 0 && !shape.fixed) {
     add_core_points(points);
   }
   shape.point_count = static_cast<int>(points.size());
@@ -168,10 +168,22 @@ void lay_out_probes(const ModalBasis& basis, ShapeModel& shape) {
   }
 }
 
+/// The centre of mass moves by the mean of each mode shape.
+void lay_out_centre(const ModalBasis& basis, ShapeModel& shape) {
+  const std::size_t modes = shape.mode_count;
+  const std::size_t stride = padded(shape.mode_count);
+  shape.centre_modes.resize(shape.fixed ? 3 * stride : 0);
+  for (std::size_t i = 0; i < basis.mode_integrals.size(); ++i) {
+    shape.centre_modes[i / modes * stride + i % modes] =
+        basis.mode_integrals[i] / root(basis.volume);
+  }
+}
+
 }  // namespace
 
 ShapeModel make_shape(const ModalBasis& basis) {
   ShapeModel shape;
+  shape.fixed = basis.fixed;
   shape.mode_count = basis.mode_count();
   shape.volume = basis.volume;
   shape.centre = to_vec3(basis.centre_of_mass);
@@ -192,6 +204,7 @@ ShapeModel make_shape(const ModalBasis& basis) {
   }
   lay_out_points(basis, shape);
   lay_out_probes(basis, shape);
+  lay_out_centre(basis, shape);
 
   const double least_gyration = 1 / root(spectral_radius(symmetric_inverse(shape.inertia)));
   shape.substep_travel = min(settings::max_substep_travel * shape.radius,

@@ -64,16 +64,19 @@ ShapeView<Real> place_shape(Memory& memory, const ShapeModel& shape, const TreeM
           .point_count = shape.point_count,
           .cluster_count = static_cast<int>(shape.clusters.size()),
           .probe_count = static_cast<int>(shape.probes.size()) / (6 * max(shape.mode_count, 1)),
+          .fixed = shape.fixed,
           .radius = convert<Real>(shape.radius),
           .substep_travel = convert<Real>(shape.substep_travel),
           .gain = convert<Real>(shape.gain),
           .strain_gain = convert<Real>(shape.strain_gain),
           .inertia = convert<Real>(shape.inertia),
-          .inverse_inertia = convert<Real>(symmetric_inverse(shape.inertia)),
+          .inverse_inertia =
+              shape.fixed ? Mat3<Real>{} : convert<Real>(symmetric_inverse(shape.inertia)),
           .stiffness_ratios = place(memory, convert_all<Real>(shape.stiffness_ratios)),
           .clusters = place(memory, convert_all<Real>(shape.clusters)),
           .tiles = place(memory, convert_all<Real>(shape.tiles)),
           .point_modes = place(memory, convert_all<Real>(shape.point_modes)),
+          .centre_modes = place(memory, convert_all<Real>(shape.centre_modes)),
           .probes = place(memory, convert_all<Real>(shape.probes)),
           .vertex_points = place(memory, shape.vertex_points),
           .surface = place_surface(memory, shape.patches, make_tree)};
@@ -89,7 +92,8 @@ WallsView<Real> place_walls(Memory& memory, const WallsModel& walls, const TreeM
           .walls = place(memory, walls.walls),
           .frames = place(memory, convert_all<Real>(walls.frames)),
           .triangle_walls = place(memory, walls.triangle_walls),
-          .tree = make_tree(walls.triangle_boxes)};
+          .tree = make_tree(walls.triangle_boxes),
+          .moving = false};
 }
 
 /// A view with the model's numbers but none of its arrays.
@@ -120,6 +124,7 @@ ModelView<Real> place_model(Memory& memory, const Model& model, const TreeMaker&
   std::vector<WallsView<Real>> wall_sets{view.walls};
   for (const WallsModel& walls : model.moving_walls) {
     wall_sets.push_back(place_walls<Real>(memory, walls, make_tree));
+    wall_sets.back().moving = true;
   }
   view.bodies = place(memory, model.bodies);
   view.shapes = place(memory, shapes);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dynamics/active_body.hpp"
+#include "core/dynamics/forces.hpp"
 
 // The few contacts that hold a body. A contact joins when its point would otherwise sink deepest,
 // and leaves when it lifts off, so even a flat face rests on a handful.
@@ -17,10 +17,35 @@ struct StepFrame {
   Vec3<Real> contact_impulse;
 };
 
+/// A body's mobility, in which a unit force moves its free mass by `lag` over that mass.
+template <class Real>
+UNDULA_HOST_DEVICE Mobility<Real> mobility_of(const ActiveBody<Real>& body, Real lag, Real modal,
+                                              const Real* modal_weights, int stride) {
+  const Real linear = lag / body.parameters.mass;
+  const bool fixed = body.shape.fixed;
+  return {fixed ? 0 : linear,
+          fixed ? Real(settings::least_yield) * linear : linear,
+          lag * body.inverse_inertia,
+          modal,
+          modal_weights,
+          stride};
+}
+
 template <class Real>
 UNDULA_HOST_DEVICE Real gap_at(const Contact<Real>& contact, const Vec3<Real>& offset,
                                const Mat3<Real>& rotation, const Vec3<Real>& point) {
   return contact.wall_distance + dot(contact.rows.linear.x, offset + rotation * point);
+}
+
+template <class Real>
+UNDULA_HOST_DEVICE Load<Real> total_contact_load(const ActiveBody<Real>& body) {
+  Load<Real> load{};
+  for (int i = 0; i < body.state.contact_count; ++i) {
+    const Contact<Real>& contact = body.contacts[i];
+    load.force += contact.force * contact.rows.linear;
+    load.torque += contact.force * contact.rows.angular;
+  }
+  return load;
 }
 
 /// Sets contact `index` up as at the end of the previous substep.
@@ -101,6 +126,9 @@ UNDULA_TEAM void store_contacts(const Team& team, ActiveBody<Real>& body) {
 template <class Team, class Real>
 UNDULA_TEAM Intrusion<Real> detect(Team& team, const ActiveBody<Real>& body, StepFrame<Real>& frame,
                                    const Pose<Real>& pose) {
+  if (is_immovable(body.shape, body.parameters)) {
+    return {0, -1, -1};
+  }
   constexpr Real headroom = 1.15;  // Enough that one walk usually serves the whole step.
   const Real needed = length(pose.offset) + extent(body.shape, pose.scale, pose.amplitude);
   if (needed > frame.gathered_radius) {

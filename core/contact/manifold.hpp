@@ -19,6 +19,7 @@ struct Member {
   bool is_body;
   bool moves;
   bool rigid;  ///< Whether contacts ignore its modes.
+  bool loose;  ///< Whether contacts move its frame: it is a body, and not fixed.
 
   Pose<Real> start;  ///< Of the substep.
   Pose<Real> end;

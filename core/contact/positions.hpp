@@ -19,24 +19,13 @@ struct Outcome {
   Real penetration;
 };
 
-template <class Real>
-UNDULA_HOST_DEVICE Load<Real> total_contact_load(const ActiveBody<Real>& body) {
-  Load<Real> load{};
-  for (int i = 0; i < body.state.contact_count; ++i) {
-    const Contact<Real>& contact = body.contacts[i];
-    load.force += contact.force * contact.rows.linear;
-    load.torque += contact.force * contact.rows.angular;
-  }
-  return load;
-}
-
 /// Integrates the rigid motion under all loads, and adds `modal_motion` to the coordinates.
 template <class Team, class Real>
 UNDULA_TEAM Outcome<Real> integrate(const Team& team, ActiveBody<Real>& body, Real h,
                                     const Vec3<Real>& offset, const Load<Real>& applied,
                                     const Load<Real>& contact_load) {
-  const Vec3<Real> shift = h * body.state.velocity + (h * h / (2 * body.parameters.mass)) *
-                                                         (applied.force + contact_load.force);
+  const Real yield = body.shape.fixed ? 0 : h * h / (2 * body.parameters.mass);
+  const Vec3<Real> shift = h * body.state.velocity + yield * (applied.force + contact_load.force);
   const Turn<Real> turn = midpoint_turn(body.inverse_inertia, body.state.momentum,
                                         applied.torque + contact_load.torque, h);
   const Quat<Real> orientation = turned(body.state.orientation, turn.angle);
@@ -59,10 +48,9 @@ UNDULA_TEAM_INLINE typename Team::Pack free_change(const Team& team, const Activ
 
 template <class Real>
 UNDULA_HOST_DEVICE Mobility<Real> position_mobility(const ActiveBody<Real>& body, Real h) {
-  const Real lag = h * h / 2;
-  return {lag / body.parameters.mass, lag * body.inverse_inertia,
-          body.parameters.rigid_contact != 0 ? 0 : 1 / body.parameters.mass,
-          one_substep(body).step_response, body.stride};
+  return mobility_of(body, h * h / 2,
+                     body.parameters.rigid_contact != 0 ? 0 : 1 / body.parameters.mass,
+                     one_substep(body).step_response, body.stride);
 }
 
 /// Finds where a contact's point ends.

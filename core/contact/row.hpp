@@ -18,6 +18,7 @@ struct Motion {
 template <class Real>
 struct Mobility {
   Real linear;
+  Real diagonal;  ///< What stands for `linear` in a compliance; never zero for a body.
   Mat3<Real> angular;
   Real modal;                 ///< A factor on all of `modal_weights`.
   const Real* modal_weights;  ///< Never negative.
@@ -73,8 +74,8 @@ UNDULA_TEAM Mat3<Real> compliance(const Team& team, const ContactRows<Real, Shap
   const Vec3<Real> first = rows.angular * (mobility.angular * rows.angular.x);
   const Vec3<Real> second = rows.angular * (mobility.angular * rows.angular.y);
   const Real third = dot(rows.angular.z, mobility.angular * rows.angular.z);
-  Vec3<Real> diagonal{first.x + mobility.linear, second.y + mobility.linear,
-                      third + mobility.linear};
+  Vec3<Real> diagonal{first.x + mobility.diagonal, second.y + mobility.diagonal,
+                      third + mobility.diagonal};
   Vec3<Real> mixed{second.z, first.z, first.y};
   for (int k = 0; k < mobility.stride; k += lane_count) {
     const auto weight = team.load(mobility.modal_weights + k);

@@ -55,9 +55,8 @@ UNDULA_HOST_DEVICE void settle(ActiveBody<Real>& body, Real h, Real support, Rea
 
 template <class Real>
 UNDULA_HOST_DEVICE Mobility<Real> velocity_mobility(const ActiveBody<Real>& body, Real h) {
-  const Real linear = h / body.parameters.mass;
-  return {linear, h * body.inverse_inertia, linear, resolved_modes(body),
-          body.parameters.rigid_contact != 0 ? 0 : body.stride};
+  return mobility_of(body, h, h / body.parameters.mass, resolved_modes(body),
+                     body.parameters.rigid_contact != 0 ? 0 : body.stride);
 }
 
 /// The velocities that impulses may change.
@@ -143,12 +142,15 @@ UNDULA_TEAM void solve_velocities(const Team& team, ActiveBody<Real>& body, Step
       rigid ? settings::rigid_sweeps : settings::velocity_sweeps,
       static_cast<Real>(rigid ? settings::rigid_force_tolerance : settings::force_tolerance),
       largest<Real>};
+  const Vec3<Real> held = body.shape.fixed ? total_contact_load(body).force : Vec3<Real>{};
   sweep_contacts(team, body.contacts, state.contact_count, mobility, limits, motion);
 
   const Correction<Real> correction = correction_to(team, body, motion);
   const Real share = affordable_share(correction.slope, correction.curvature, budget);
   apply_correction(team, body, correction, share);
-  frame.contact_impulse += (share * body.parameters.mass) * correction.kick;
+  frame.contact_impulse += body.shape.fixed
+                               ? (share * frame.h) * (total_contact_load(body).force - held)
+                               : (share * body.parameters.mass) * correction.kick;
 }
 
 }  // namespace undula

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/dynamics/settings.hpp"
 #include "core/dynamics/shape.hpp"
 #include "core/geometry/lbvh.hpp"
 
@@ -15,6 +16,7 @@
 //   team.find_deepest(view, shape, pose, contacts, count)
 //                                              the point that lies deepest behind one of those
 //                                              walls, among the pairs that are not in `contacts`
+//                                              and not mounted
 namespace undula {
 
 struct Wall {
@@ -43,6 +45,7 @@ struct WallsView {
   const Mat3<Real>* frames;  ///< [wall] its normal and two tangents.
   const int* triangle_walls;
   const TreeNode* tree;
+  bool moving;
 };
 
 /// A wall that `gather_walls` found.
@@ -133,6 +136,16 @@ UNDULA_TEAM typename Team::Pack least_gaps(const Team& team, const NearWall<Real
   const Vec3<Real> normal = pose.scale * seen.normal;
   return normal.x * team.load(tile.x) + normal.y * team.load(tile.y) +
          normal.z * team.load(tile.z) - pose.amplitude * team.load(tile.gain) + seen.distance;
+}
+
+/// Whether a point of a fixed body lies behind a still wall even at rest. The body is then mounted
+/// in that wall, which leaves the point alone: only a huge force could push it out, or none.
+template <class Real>
+UNDULA_HOST_DEVICE bool is_mounted(const WallsView<Real>& view, const NearWall<Real>& seen,
+                                   const ShapeView<Real>& shape, Real scale, int point) {
+  return shape.fixed && !view.moving &&
+         seen.distance + scale * dot(seen.normal, rest_point(shape, point)) <
+             -Real(settings::slop / 2) * scale * shape.radius;
 }
 
 /// A total order, so that the deepest point does not depend on the order of the search.

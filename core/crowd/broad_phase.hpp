@@ -126,12 +126,17 @@ UNDULA_HOST_DEVICE bool find_pairs(const Crowd<Real>& crowd, int body) {
     return crowd.batch.parameters[body_index(crowd.batch, crowd.world, index)].scale *
            shape_of(crowd.batch, index).radius;
   };
+  const auto immovable = [&](int index) {
+    return is_immovable(shape_of(crowd.batch, index),
+                        crowd.batch.parameters[body_index(crowd.batch, crowd.world, index)]);
+  };
+  const bool yields = !immovable(body);
   Traveller<Real>& own = space.travellers[body];
   int count = 0;
   bool coupled = false;
   const auto list = [&](int other) {
     if (count < model.max_pairs) {
-      pairs_of(crowd, body)[count] = {other, -1, -1, 0, 0, {}};
+      pairs_of(crowd, body)[count] = {other, -1, -1, 0, 0, {}, 0};
     }
     ++count;
   };
@@ -150,8 +155,10 @@ UNDULA_HOST_DEVICE bool find_pairs(const Crowd<Real>& crowd, int body) {
     }
     const int other = node.left;
     const Sphere& sphere = space.travellers[other].sphere;
-    if (other == body || length_squared(sphere.centre - own.sphere.centre) >
-                             square(sphere.radius + own.sphere.radius)) {
+    if (other == body ||
+        length_squared(sphere.centre - own.sphere.centre) >
+            square(sphere.radius + own.sphere.radius) ||
+        (!yields && immovable(other))) {
       continue;
     }
     coupled = true;
@@ -164,7 +171,7 @@ UNDULA_HOST_DEVICE bool find_pairs(const Crowd<Real>& crowd, int body) {
 
   const Vec3<double>& position =
       crowd.batch.states[body_index(crowd.batch, crowd.world, body)].position;
-  for (int fixture = model.fixture_count - 1; fixture >= 0; --fixture) {
+  for (int fixture = model.fixture_count - 1; fixture >= 0 && yields; --fixture) {
     const int other = crowd.body_count + fixture;
     if ((fixture > 0 || coupled) &&
         near_fixture(space.members[other], position, own.sphere.radius)) {

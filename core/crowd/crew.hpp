@@ -175,7 +175,9 @@ UNDULA_HOST_DEVICE PairTolerances<Real> tolerances_of(const Member<Real>& a, con
   const Real radius = min(a.start.scale * a.shape->radius, other.start.scale * other.shape->radius);
   const Real thickness = min<Real>(a.start.scale * a.shape->surface.thickness,
                                    other.start.scale * other.shape->surface.thickness);
-  const Real held = Real(settings::drift + 1.5 * settings::slop) * radius;
+  // This is also how deep a joined pair looks, which must leave room above what goes unnoticed.
+  const Real held =
+      Real(settings::drift + 1.5 * settings::slop) * radius * (a.loose || b.loose ? 1 : 2);
   return {.slop = Real(settings::slop) * radius,
           .drift = Real(settings::drift) * radius,
           .held = held,

@@ -37,10 +37,12 @@ UNDULA_TEAM Finding<Real> search_walls(Team& team, const PairQuery<Real>& query,
 }
 
 /// Searches, and looks deeper and less strictly for as long as the audit finds a crossing that no
-/// feature explains. Leaves `query.reach` above the limit if that never ends.
+/// feature explains. Leaves `query.reach` above the limit if that never ends. Surfaces that
+/// `may_cross` are searched once.
 template <class Team, class Real>
 UNDULA_TEAM Finding<Real> search_and_audit(const Team& team, PairQuery<Real>& query,
-                                           Real held_depth, Real travel, Vec3<Real>& direction) {
+                                           Real held_depth, Real travel, bool may_cross,
+                                           Vec3<Real>& direction) {
   Vec3<Real> support{};
   for (int i = 0; i < query.contact_count; ++i) {
     support += query.contacts[i].force.x * query.contacts[i].second.local.x;
@@ -63,7 +65,7 @@ UNDULA_TEAM Finding<Real> search_and_audit(const Team& team, PairQuery<Real>& qu
     finding.clearance = length_squared(query.a.divide.direction) > 0 ? 0 : finding.clearance;
     const bool explained = finding.gap < 0 || finding.crossing <= 2 * query.tolerances.held ||
                            finding.crossing <= 2 * max(held_depth, finding.depth);
-    if (explained) {
+    if (explained || may_cross) {
       return finding;
     }
     query.reach *= 2;
@@ -168,11 +170,18 @@ UNDULA_TEAM Verdict inspect_pair(Crew& crew, const Crowd<Real>& crowd, const Rou
   next.depth = fit.depth;
   Finding<Real> finding{};
   if (!(next.freedom >= 0)) {
-    finding = b.shape == nullptr ? search_walls(team, query, a, b, travel)
-                                 : search_and_audit(team, query, fit.depth,
-                                                    travel + a.bend + b.bend, next.direction);
+    const bool may_join =
+        crowd.time == 0 && pair.reach == 0 && !a.loose && !b.loose && b.shape != nullptr;
+    finding = b.shape == nullptr
+                  ? search_walls(team, query, a, b, travel)
+                  : search_and_audit(team, query, fit.depth, travel + a.bend + b.bend,
+                                     may_join || pair.joined != 0, next.direction);
     if (query.reach > tolerances.max_reach) {
       return Verdict::tangled;
+    }
+    if (may_join && finding.clearance <= tolerances.held) {
+      next.joined = 1;
+      finding = {};
     }
     next.depth = max(fit.depth, finding.depth);
     next.freedom = finding.gap < 0 ? -1 : tolerances.drift + finding.clearance;
@@ -183,6 +192,7 @@ UNDULA_TEAM Verdict inspect_pair(Crew& crew, const Crowd<Real>& crowd, const Rou
     next.reach = finding.gap < 0 && !unanswered
                      ? reach
                      : min(2 * max(next.depth, tolerances.held), tolerances.max_reach);
+    next.reach = next.joined != 0 ? tolerances.held : next.reach;
   }
   team.write(pair, next);
 

@@ -30,6 +30,9 @@ struct Pair {
   Real reach;             ///< How deep the next search looks; 0 before the first.
   Real depth;             ///< Of their overlap.
   Vec3<Real> direction;   ///< Of their last divide, in the axes of the second; or zero.
+  /// Whether neither is loose and they touched at time 0, as a beam does the wall that it is set
+  /// in. Their surfaces may cross, so only features that come from outside count.
+  std::int32_t joined;
 };
 
 template <class Real>
@@ -52,7 +55,8 @@ Pair<To> convert(const Pair<From>& a) {
           static_cast<To>(a.freedom),
           static_cast<To>(a.reach),
           static_cast<To>(a.depth),
-          convert<To>(a.direction)};
+          convert<To>(a.direction),
+          a.joined};
 }
 
 template <class To, class From>

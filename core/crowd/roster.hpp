@@ -19,6 +19,7 @@ UNDULA_TEAM void enrol_body(const Team& team, const Crowd<Real>& crowd, int inde
     member.restitution = body.parameters.restitution;
     member.is_body = member.moves = true;
     member.rigid = body.parameters.rigid_contact != 0;
+    member.loose = !body.shape.fixed;
     member.start = member.end = {{},
                                  rotation_matrix(body.state.orientation),
                                  body.parameters.scale,

@@ -37,8 +37,11 @@ UNDULA_TEAM bool measure_pair_impacts(const Team& team, const Crowd<Real>& crowd
     if (!a.member.rigid || !b.member.rigid) {
       return;
     }
-    const Real mass = crowd.batch.parameters[body_index(crowd.batch, crowd.world, body)].mass;
-    const Vec3<Real> acceleration = (1 / mass) * crowd.space.travellers[body].applied.force;
+    // Of A relative to B. One of two rigid members is loose, or they would not be a pair.
+    const int loose = a.member.loose ? body : link.second;
+    const Real mass = crowd.batch.parameters[body_index(crowd.batch, crowd.world, loose)].mass;
+    const Vec3<Real> acceleration =
+        ((a.member.loose ? 1 : -1) / mass) * crowd.space.travellers[loose].applied.force;
     const Real slop = tolerances_of(a.member, b.member, crowd.h).slop;
     team.for_each(link.count, [&](int i) {
       PairContact<Real>& contact = contacts[i];
@@ -46,8 +49,8 @@ UNDULA_TEAM bool measure_pair_impacts(const Team& team, const Crowd<Real>& crowd
       const Real approach = -dot(normal, a.member.velocity - b.member.velocity) -
                             dot(contact.first.angular.x, a.member.spin) -
                             dot(contact.second.angular.x, b.member.spin);
-      // Two bodies fall alike, so only the gap to a fixture adds speed.
-      const Real fall = b.member.is_body ? 0 : contact.start_gap;
+      // Two loose bodies fall alike, so only the gap to something that is held adds speed.
+      const Real fall = a.member.loose && b.member.loose ? 0 : contact.start_gap;
       contact.rebound =
           contact.end_gap <= slop ? impact_speed(approach, normal, fall, acceleration, crowd.h) : 0;
     });
@@ -140,12 +143,15 @@ UNDULA_TEAM void finish_body(const Team& team, const Crowd<Real>& crowd, int ind
     // Only a net force well above the applied load is an impact.
     const Real jolt = length(member.load.force);
     const Real speed = jolt * crowd.h / (mass * (1 + body.parameters.restitution));
-    const bool impact = jolt > 4 * length(traveller.applied.force);
+    const bool impact = member.loose && jolt > 4 * length(traveller.applied.force);
     record_dent(team, body, member.modal_load, impact ? mass * speed * speed / 2 : 0);
   }
   team.for_each(1, [&](int) {
     traveller.state = body.state;
-    traveller.contact_impulse += (share * mass) * correction.kick;
+    traveller.contact_impulse +=
+        member.loose
+            ? (share * mass) * correction.kick
+            : (share * crowd.h) * (member.load.force - traveller.outcome.contact_load.force);
   });
 }
 

@@ -97,6 +97,13 @@ UNDULA_TEAM void store_body(const Team& team, const BatchView<Real>& batch, std:
   team.write(batch.cached_divisions[index], body.cached_division);
 }
 
+/// Whether no contact can move any part of a body.
+template <class Real>
+UNDULA_HOST_DEVICE bool is_immovable(const ShapeView<Real>& shape,
+                                     const BodyParameters<Real>& parameters) {
+  return shape.fixed && parameters.rigid_contact != 0;
+}
+
 template <class Real>
 UNDULA_HOST_DEVICE Real radius_of(const ActiveBody<Real>& body) {
   return body.parameters.scale * body.shape.radius;

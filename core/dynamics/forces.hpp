@@ -42,6 +42,7 @@ template <class Team, class Real>
 UNDULA_TEAM Load<Real> applied_load(const Team& team, ActiveBody<Real>& body, double time,
                                     double h) {
   Load<Real> load{body.parameters.mass * body.gravity, {}};
+  Vec3<Real> central = body.gravity;  // The acceleration that all of the body's mass is given.
   clear_modes(team, body.modal_force, body.stride);
   for (int i = 0; i < body.model.force_count; ++i) {
     const ForceTarget target = body.model.force_targets[i];
@@ -60,7 +61,14 @@ UNDULA_TEAM Load<Real> applied_load(const Team& team, ActiveBody<Real>& body, do
           local);
       add_projection(team, point_shape(body.shape, target.point), body.stride,
                      (1 / body.parameters.mass) * local, body.modal_force);
+    } else if (body.shape.fixed) {
+      central += (1 / body.parameters.mass) * force;
     }
+  }
+  // A free body's modes leave its centre of mass where it is, so these loads do not drive them.
+  if (body.shape.fixed) {
+    add_projection(team, body.shape.centre_modes, body.stride,
+                   central * rotation_matrix(body.state.orientation), body.modal_force);
   }
   return load;
 }

@@ -60,6 +60,26 @@ UNDULA_HOST_DEVICE Vec3<double> spin_of(const BatchView<Real>& batch, std::int64
          convert<double>(shape_of(batch, body).inverse_inertia * batch.states[index].momentum);
 }
 
+/// What a body's modes add to the position (`level` 0) or the velocity (1) of its centre of mass.
+template <class Real>
+UNDULA_HOST_DEVICE Vec3<double> sway_of(const BatchView<Real>& batch, std::int64_t world, int body,
+                                        int level) {
+  const ShapeView<Real>& shape = shape_of(batch, body);
+  if (!shape.fixed) {
+    return {};
+  }
+  const Real* modes = modes_of(batch, world, body) + level * shape.stride;
+  Vec3<double> sway{};
+  for (int k = 0; k < shape.mode_count; ++k) {
+    const Real* column = shape.centre_modes + k;
+    sway +=
+        double{modes[k]} * Vec3<double>{column[0], column[shape.stride], column[2 * shape.stride]};
+  }
+  return rotation_matrix(
+             convert<double>(batch.states[body_index(batch, world, body)].orientation)) *
+         sway;
+}
+
 /// Kinetic, elastic and gravitational.
 template <class Real>
 UNDULA_HOST_DEVICE Vec3<double> energy_of(const BatchView<Real>& batch, std::int64_t world) {
@@ -80,7 +100,8 @@ UNDULA_HOST_DEVICE Vec3<double> energy_of(const BatchView<Real>& batch, std::int
     energy += Vec3<double>{
         (mass * speed_squared + turning) / 2,
         mass * square<double>(batch.parameters[index].frequency) * amplitude_squared / 2,
-        -mass * dot(convert<double>(batch.gravity[world]), state.position)};
+        -mass * dot(convert<double>(batch.gravity[world]),
+                    state.position + sway_of(batch, world, body, 0))};
   }
   return energy;
 }
@@ -107,12 +128,13 @@ UNDULA_HOST_DEVICE void observe(const BatchView<Real>& batch, const Reading& rea
   const BodyState<Real>& state = batch.states[index];
   switch (reading.field) {
     case Field::position:
-      return put(reading.out, 3 * item, state.position);
+      return put(reading.out, 3 * item, state.position + sway_of(batch, world, part, 0));
     case Field::orientation:
       put(reading.out, 4 * item, state.orientation.w);
       return put(reading.out, 4 * item + 1, state.orientation.axis);
     case Field::velocity:
-      return put(reading.out, 3 * item, state.velocity);
+      return put(reading.out, 3 * item,
+                 convert<double>(state.velocity) + sway_of(batch, world, part, 1));
     case Field::angular_velocity:
       return put(reading.out, 3 * item,
                  rotation_matrix(convert<double>(state.orientation)) * spin_of(batch, world, part));

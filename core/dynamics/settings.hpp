@@ -53,6 +53,10 @@ inline constexpr int position_sweeps = 32;
 inline constexpr int velocity_sweeps = 4;
 inline constexpr int rigid_sweeps = 64;
 
+/// Near its clamp a fixed body hardly yields. Sweeps take it to yield by at least this share of
+/// what its free mass would, which bounds their steps and does not change what they converge to.
+inline constexpr double least_yield = 1e-4;
+
 // Between two bodies, or a body and a mesh. Lengths are in radii of the smaller body.
 
 /// Contacts of one pair. A deeper feature takes the place of one that bears no load.

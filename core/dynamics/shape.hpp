@@ -36,19 +36,21 @@ struct ShapeView {
   int point_count;   ///< Contact points: the surface's vertices and a few rigid ones at the core.
   int cluster_count;
   int probe_count;  ///< Padded.
+  bool fixed;       ///< Whether a region is clamped. The body's frame then never moves.
 
   Real radius;
   Real substep_travel;  ///< How far the body may move in a substep near a wall.
   Real gain;
   Real strain_gain;  ///< Strain <= strain_gain * amplitude / scale.
 
-  Mat3<Real> inertia;  ///< For a unit mass.
-  Mat3<Real> inverse_inertia;
+  Mat3<Real> inertia;          ///< For a unit mass.
+  Mat3<Real> inverse_inertia;  ///< Zero if it is fixed.
 
   const Real* stiffness_ratios;   ///< [stride] (w_k / w_1)^2
   const Cluster<Real>* clusters;  ///< [cluster_count]
   const PointTile<Real>* tiles;   ///< [cluster_count]
   const Real* point_modes;        ///< [point][3][stride]
+  const Real* centre_modes;       ///< [3][stride] of the centre of mass, if it is fixed.
   const Real* probes;             ///< [probe / 32][xx, yy, zz, yz, xz, xy][mode][32]
   const int* vertex_points;       ///< [vertex_count] each surface vertex's point.
   SurfaceView surface;            ///< Only in a model with crowds.

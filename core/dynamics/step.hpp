@@ -100,7 +100,8 @@ UNDULA_TEAM WorldStatus step_body(Team& team, ActiveBody<Real>& body, double tim
   }
   const Real reach = forecast.travel + extent(body.shape, body.parameters.scale, state.envelope);
   WorldStatus status = WorldStatus::ok;
-  if (!forecast.pushes.off_centre && reach < clearance(body.model.walls, state.position)) {
+  if (!forecast.pushes.off_centre && !body.shape.fixed &&
+      reach < clearance(body.model.walls, state.position)) {
     if (forecast.angle > settings::max_substeps) {
       return WorldStatus::too_fast;
     }

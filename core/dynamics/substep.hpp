@@ -26,9 +26,11 @@ UNDULA_TEAM Real accept_outcome(const Team& team, ActiveBody<Real>& body, Real h
   accept_coordinates(team, body, outcome.pose.amplitude);
 
   const Load<Real>& load = outcome.contact_load;
-  state.velocity += (h / mass) * (applied.force + load.force);
-  state.momentum = outcome.turn.momentum;
-  state.orientation = outcome.orientation;
+  if (!body.shape.fixed) {
+    state.velocity += (h / mass) * (applied.force + load.force);
+    state.momentum = outcome.turn.momentum;
+    state.orientation = outcome.orientation;
+  }
   state.max_penetration = max(state.max_penetration, outcome.penetration);
   return dot(load.force, outcome.shift) + dot(load.torque, outcome.turn.angle) +
          team.sum(modal_work);
@@ -56,7 +58,8 @@ UNDULA_HOST_DEVICE Real impact_energy(const ActiveBody<Real>& body, Real h) {
   return power * h / (2 + 2 * body.parameters.restitution);
 }
 
-/// One substep near a wall or under an off-centre force. Returns how deep the body ends in a wall.
+/// One substep near a wall, under an off-centre force or of a fixed body. Returns how deep the body
+/// ends in a wall.
 template <class Team, class Real>
 UNDULA_TEAM Real substep(Team& team, ActiveBody<Real>& body, StepFrame<Real>& frame,
                          const Load<Real>& applied) {
