@@ -8,7 +8,7 @@ add_executable(undula_cli
   inspect_command.cpp
   inspect_model.cpp
   main.cpp
-  mesh_commands.cpp
+  modes_command.cpp
   run_command.cpp
   terminal.cpp)
 set_target_properties(undula_cli PROPERTIES OUTPUT_NAME undula)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ enum class Exit { done = 0, failed = 1, bad_input = 2, worlds_failed = 3 };
 struct Arguments {
   std::string file;
   bool json = false;
+  std::set<std::string> given;  ///< The names of the options that were used.
 
   std::vector<std::string> overrides;
   BatchOptions batch;
@@ -24,6 +26,7 @@ struct Arguments {
 
   ModalOptions modal;
   BodyProperties material;
+  std::optional<std::string> shapes;
 
   std::string second_file;
   TreeKind tree = TreeKind::lbvh;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <undula/articulation.hpp>
+#include <undula/modes_file.hpp>
 #include <undula/surface.hpp>
 
 #include "cli/commands.hpp"
@@ -83,10 +84,43 @@ void inspect_tets(const Arguments& arguments) {
   print_measures(surface, volume(mesh));
 }
 
+void inspect_modes(const Arguments& arguments) {
+  const ModesFile file = read_modes_file(arguments.file);
+  const ModalBasis& basis = file.basis;
+  if (arguments.json) {
+    Json json;
+    json["tets"] = 0;
+    json["nodes"] = basis.surface.vertices.size();
+    json["triangles"] = basis.surface.triangles.size();
+    json["volume"] = basis.volume;
+    json["size"] = bounding_size(basis.surface);
+    json["modes"] = basis.mode_count();
+    json["poisson"] = file.poisson;
+    json["order"] = file.order;
+    json["resolution"] = file.resolution;
+    json["fix"] = file.fix;
+    json["young"] = file.young;
+    json["density"] = file.density;
+    json["scale"] = file.scale;
+    json["warnings"] = Json::array();
+    print_json(json);
+    return;
+  }
+  print_row("Modes", fmt::format("{}, at Poisson's ratio {} and order {}", basis.mode_count(),
+                                 file.poisson, file.order));
+  print_row("Fixed", basis.fixed ? file.fix : "nowhere");
+  print_row("Defaults", fmt::format("young = {:g}, density = {:g}, scale = {:g}", file.young,
+                                    file.density, file.scale));
+  print_row("Triangles", fmt::format("{} on the surface", basis.surface.triangles.size()));
+  print_measures(basis.surface, basis.volume);
+}
+
 }  // namespace
 
 Exit inspect_command(const Arguments& arguments) {
-  if (is_articulation_file(arguments.file)) {
+  if (is_modes_file(arguments.file)) {
+    inspect_modes(arguments);
+  } else if (is_articulation_file(arguments.file)) {
     inspect_model(arguments);
   } else if (is_surface_file(arguments.file)) {
     inspect_surface(arguments);

@@ -20,6 +20,7 @@ namespace {
 /// Far above any machine's cores; stops a slip from exhausting the system's threads.
 constexpr int max_threads = 1024;
 constexpr int max_modes = 1'000'000;
+constexpr int max_resolution = 1000;
 
 /// NaN for text that is not a number. CLI11's own reading takes 010 as octal, refuses a count of
 /// 1e6, and lets an overflow through.
@@ -104,15 +105,20 @@ void add_scene_options(CLI::App& command, Arguments& arguments, const std::strin
   add_threads(command, arguments.batch.threads);
 }
 
-void add_run_options(CLI::App& command, Arguments& arguments) {
-  add_scene_options(command, arguments, "How many worlds, in place of the scene's number");
-  const auto store = [&arguments](const std::string& text) {
-    arguments.out = text;
+void add_path(CLI::App& command, const std::string& name, std::optional<std::string>& path,
+              bool folder, const std::string& help) {
+  const auto store = [&path](const std::string& text) {
+    path = text;
     return !text.empty();
   };
-  add_checked(command, "--out", "Folder for the results (default: a new one under results/)",
-              "the name of a folder", store)
-      ->type_name("DIR");
+  add_checked(command, name, help, folder ? "the name of a folder" : "the name of a file", store)
+      ->type_name(folder ? "DIR" : "FILE");
+}
+
+void add_run_options(CLI::App& command, Arguments& arguments) {
+  add_scene_options(command, arguments, "How many worlds, in place of the scene's number");
+  add_path(command, "--out", arguments.out, true,
+           "Folder for the results (default: a new one under results/)");
   command.add_flag("--overwrite", arguments.overwrite, "Replace results that the folder holds");
 }
 
@@ -121,7 +127,7 @@ void add_mesh(CLI::App& command, Arguments& arguments, const std::string& help) 
 }
 
 void add_modes_options(CLI::App& command, Arguments& arguments) {
-  add_mesh(command, arguments, "A Gmsh file of tets");
+  add_mesh(command, arguments, "A mesh of tets, a surface or a modes file");
   ModalOptions& modal = arguments.modal;
   add_real(command, "--young", arguments.material.young, "Young's modulus in Pa");
   add_real(command, "--poisson", modal.poisson, "Poisson's ratio", -1, 0.5);
@@ -130,7 +136,20 @@ void add_modes_options(CLI::App& command, Arguments& arguments) {
   add_count(command, "--count", modal.count, 0, max_modes,
             fmt::format("How many elastic modes (default {})", modal.count));
   add_count(command, "--order", modal.order, 1, 2, "1 for linear tets, 2 (default) for quadratic");
-  add_backend(command, arguments, "Modes are solved on the CPU, so cuda is refused");
+  add_count(command, "--resolution", modal.resolution, 0, max_resolution,
+            "Cells across the grid that a surface is embedded in (default 0: chosen)");
+  const auto add_region = [&modal](const std::string& text) {
+    modal.fix += (modal.fix.empty() ? "" : " or ") + text;
+  };
+  command.add_option("--fix", "Hold a region still, as in 'x<0.001', before --scale; repeatable")
+      ->each(add_region)
+      ->take_all()
+      ->type_name("REGION");
+  add_path(command, "--out", arguments.out, false,
+           "Save a modes file, which a scene can use as its mesh");
+  add_path(command, "--shapes", arguments.shapes, false,
+           "Save the mode shapes for ParaView (.vtu)");
+  add_backend(command, arguments, "Where to solve; auto (the default) takes the CPU");
   add_threads(command, modal.threads);
   command.add_flag_callback(
       "--no-cache", [&modal] { modal.use_cache = false; }, "Neither read nor write the cache");
@@ -185,6 +204,9 @@ Exit parse_and_run(int count, char** words) {
   if (app.get_subcommands().empty()) {
     std::fputs(app.help().c_str(), stderr);
     return Exit::bad_input;
+  }
+  for (const CLI::Option* option : app.get_subcommands().front()->parse_order()) {
+    arguments.given.insert(option->get_name());
   }
   return actions.at(app.get_subcommands().front())(arguments);
 }

@@ -54,6 +54,10 @@ Exit run_command(const Arguments& arguments) {
                                          : IfTaken::number;
 
   StatusLine status;
+  SolveMeter meter(status);
+  options.batch.on_modal_progress = [&](const std::string& body, const ModalProgress& progress) {
+    meter.show(fmt::format("body '{}'", body), progress);
+  };
   options.on_warning = [&](const std::string& warning) {
     status.clear();
     print_warning(warning);

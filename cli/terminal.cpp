@@ -16,6 +16,10 @@ namespace {
 constexpr std::string_view erase_rest_of_line = "\x1b[K";
 constexpr std::chrono::milliseconds redraw_interval{100};
 
+/// The wait for a solve's first note. Later waits grow with the time spent, up to the longest.
+constexpr std::chrono::duration<double> shortest_silence{2};
+constexpr std::chrono::duration<double> longest_silence{30};
+
 void write_error(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
@@ -100,6 +104,21 @@ void StatusLine::show_bar(std::int64_t done, std::int64_t steps) {
   const std::string bar(static_cast<std::size_t>(share * width), '#');
   show(fmt::format("[{:.<{}}] {:3.0f}%  step {} of {}, {}", bar, width, std::floor(100 * share),
                    done, steps, done < steps ? rough_duration(left) + " left" : "writing"));
+}
+
+SolveMeter::SolveMeter(StatusLine& status)
+    : status_(status), started_(std::chrono::steady_clock::now()), next_note_(shortest_silence) {}
+
+void SolveMeter::show(std::string_view subject, const ModalProgress& progress) {
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started_;
+  const std::string text = fmt::format("{}, {} of {} modes after {:.0f} s: {}", progress.stage,
+                                       progress.found, progress.wanted, spent.count(), subject);
+  if (status_.enabled()) {
+    status_.show(text);
+  } else if (spent >= next_note_) {
+    print_note(text);
+    next_note_ = spent + std::clamp(spent / 2, shortest_silence, longest_silence);
+  }
 }
 
 }  // namespace undula::cli

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <undula/devices.hpp>
+#include <undula/modes.hpp>
 
 namespace undula::cli {
 
@@ -46,6 +47,20 @@ class StatusLine {
   bool visible_ = false;
   Clock::time_point started_;
   Clock::time_point drawn_;
+};
+
+/// Shows how eigen-solves are going: on the status line or, where there is none, in a note now and
+/// then once they have taken a while.
+class SolveMeter {
+ public:
+  explicit SolveMeter(StatusLine& status);
+
+  void show(std::string_view subject, const ModalProgress& progress);
+
+ private:
+  StatusLine& status_;
+  std::chrono::steady_clock::time_point started_;
+  std::chrono::duration<double> next_note_;  ///< From the start.
 };
 
 }  // namespace undula::cli

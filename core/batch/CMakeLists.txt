@@ -1,5 +1,6 @@
 add_library(undula_batch STATIC backends.cpp batch.cpp compile.cpp fixture_model.cpp prepare.cpp shape_model.cpp
-                                start.cpp surface_model.cpp validate.cpp walls_model.cpp worlds.cpp)
+                                saved_basis.cpp start.cpp surface_model.cpp validate.cpp
+                                walls_model.cpp worlds.cpp)
 target_link_libraries(
   undula_batch
   PUBLIC undula_headers undula_scene undula_embedding undula_fem undula_io undula_geometry

@@ -5,7 +5,9 @@
 
 #include <fmt/core.h>
 #include <undula/error.hpp>
+#include <undula/modes_file.hpp>
 
+#include "core/batch/saved_basis.hpp"
 #include "core/math/arrays.hpp"
 
 namespace undula {
@@ -13,7 +15,7 @@ namespace {
 
 bool same_shape(const Body& a, const Body& b) {
   return a.geometry == b.geometry && a.poisson == b.poisson && a.modes == b.modes &&
-         a.order == b.order;
+         a.order == b.order && a.fix == b.fix;
 }
 
 /// Runs `work`, and says which body an input error belongs to.
@@ -60,10 +62,10 @@ ModelBuilder::ModelBuilder(const Scene& scene) : scene_(scene) {
   size_crowds();
 }
 
-void ModelBuilder::add_modes(int threads) {
+void ModelBuilder::add_modes(const BatchOptions& options) {
   for (std::size_t shape = 0; shape < sources_.size(); ++shape) {
     if (const int modes = sources_[shape].body->modes; modes > 0) {
-      model_.shapes[shape] = analyse(sources_[shape], modes, threads);
+      model_.shapes[shape] = analyse(sources_[shape], modes, options);
     }
   }
   aim_forces();
@@ -110,16 +112,23 @@ int ModelBuilder::find_or_read_shape(const Body& body) {
   if (known != sources_.end()) {
     return static_cast<int>(known - sources_.begin());
   }
-  SolidFile file = for_body(body, [&] { return solid_mesh(body.geometry); });
+  sources_.push_back(for_body(body, [&] { return read_source(body); }));
+  model_.shapes.push_back(analyse(sources_.back(), 0));
+  return static_cast<int>(sources_.size()) - 1;
+}
+
+ModelBuilder::Source ModelBuilder::read_source(const Body& body) {
+  if (body.geometry.shape == Shape::mesh && is_modes_file(body.geometry.mesh)) {
+    return {&body, {}, read_saved_basis(body)};
+  }
+  SolidFile file = solid_mesh(body.geometry);
   warnings_.insert(warnings_.end(), file.warnings.begin(), file.warnings.end());
   if (body.geometry.shape == Shape::mesh && body.geometry.resolution > 0 &&
       !file.mesh.tets.empty()) {
     warnings_.push_back(
         fmt::format("{}: resolution is ignored, as the mesh has its own tets", describe(body)));
   }
-  sources_.push_back({&body, std::move(file)});
-  model_.shapes.push_back(analyse(sources_.back(), 0, 1));
-  return static_cast<int>(sources_.size()) - 1;
+  return {&body, std::move(file)};
 }
 
 void ModelBuilder::check_sizes() {
@@ -137,13 +146,22 @@ void ModelBuilder::check_sizes() {
   }
 }
 
-ShapeModel ModelBuilder::analyse(const Source& source, int modes, int threads) {
+ShapeModel ModelBuilder::analyse(const Source& source, int modes, const BatchOptions& batch) {
+  if (source.saved) {
+    return make_shape(first_modes(*source.saved, modes));
+  }
   const Body& body = *source.body;
   ModalOptions options;
   options.poisson = body.poisson;
   options.count = modes;
   options.order = body.order;
-  options.threads = threads;
+  options.threads = batch.threads;
+  options.fix = body.fix;
+  if (batch.on_modal_progress) {
+    options.on_progress = [&](const ModalProgress& progress) {
+      batch.on_modal_progress(body.group.empty() ? body.name : body.group, progress);
+    };
+  }
   options.resolution = body.geometry.resolution;
   const SolidFile& solid = source.solid;
   const ModalBasis basis = for_body(body, [&] {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,7 @@ class ModelBuilder {
   /// Reads the meshes. The model then has its final sizes, but its shapes are still rigid.
   explicit ModelBuilder(const Scene& scene);
 
-  void add_modes(int threads);
+  void add_modes(const BatchOptions& options);
 
   Model& model() { return model_; }
   std::vector<std::string>& warnings() { return warnings_; }
@@ -27,11 +28,13 @@ class ModelBuilder {
   struct Source {
     const Body* body;  ///< The first with this shape.
     SolidFile solid;
+    std::optional<ModalBasis> saved{};  ///< In place of the solid, from a modes file.
   };
 
   int find_or_read_shape(const Body& body);
+  Source read_source(const Body& body);
   void check_sizes();
-  ShapeModel analyse(const Source& source, int modes, int threads);
+  ShapeModel analyse(const Source& source, int modes, const BatchOptions& batch = {});
   void aim_forces();
   void size_crowds();
   void cut_patches();

@@ -59,6 +59,7 @@ struct Placed {
   Point position{};
   Mat3<double> rotation{};
   double scale = 1;
+  bool fixed = false;  ///< Such a body may be set into a fixture or another like it.
 
   void move_to(const Vector3& place, const Quaternion& orientation, double factor) {
     position = to_vec3(place);
@@ -119,6 +120,7 @@ class Checker {
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
       const Body& body = scene.bodies[i];
       bodies_.push_back({"body", body.name, body.source, form_of(body_surfaces[i], Holes::closed)});
+      bodies_.back().fixed = !body.fix.empty();
     }
     const std::size_t containers = scene.containers.size();
     for (std::size_t i = 0; i < fixture_surfaces.size(); ++i) {
@@ -137,7 +139,9 @@ class Checker {
     for (std::size_t i = 0; i < bodies_.size(); ++i) {
       Placed& body = bodies_[i];
       body.move_to(values.bodies[i].position, values.bodies[i].orientation, values.bodies[i].scale);
-      check_fixtures(body, world);
+      if (!body.fixed) {
+        check_fixtures(body, world);
+      }
       const Point reach{body.radius(), body.radius(), body.radius()};
       boxes_.push_back({body.position - reach, body.position + reach});
     }
@@ -201,7 +205,7 @@ class Checker {
     };
     tree_.search(is_near, [&](std::size_t earlier) {
       const Placed& other = bodies_[earlier];
-      if (earlier < index &&
+      if (earlier < index && !(body.fixed && other.fixed) &&
           length(body.position - other.position) < body.radius() + other.radius() &&
           overlap_deeply(body, other)) {
         const std::string& group = scene_.bodies[index].group;

@@ -50,7 +50,7 @@ PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options) {
                 ? bytes_per_crew(model_sizes<float>(builder.model()))
                 : bytes_per_crew(model_sizes<double>(builder.model())));
   check_starts(scene, builder.model(), options.first_world, size.worlds, builder.warnings());
-  builder.add_modes(options.threads);
+  builder.add_modes(options);
   return {std::move(chosen),
           std::move(builder.model()),
           size,

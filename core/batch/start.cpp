@@ -1,8 +1,12 @@
+#include <map>
+#include <optional>
+
 #include <fmt/core.h>
 #include <undula/error.hpp>
 
 #include "core/batch/compile.hpp"
 #include "core/batch/placement_check.hpp"
+#include "core/geometry/region.hpp"
 #include "core/math/arrays.hpp"
 
 namespace undula {
@@ -43,9 +47,9 @@ Overlap initial_overlap(const WallsModel& model, const ShapeModel& shape,
   return overlap;
 }
 
-/// The same over the moving walls too, as they stand at time 0.
-Overlap deepest_overlap(const Model& model, const ShapeModel& shape, const BodyProperties& body) {
-  Overlap deepest = initial_overlap(model.walls, shape, body);
+/// The same over the moving walls, as they stand at time 0, unless `deepest` is deeper.
+Overlap moving_overlap(const Model& model, const ShapeModel& shape, const BodyProperties& body,
+                       Overlap deepest = {}) {
   for (const FixtureView& fixture : model.fixtures) {
     if (fixture.shape < 0 && fixture.walls > 0) {
       BodyProperties seen = body;
@@ -56,6 +60,45 @@ Overlap deepest_overlap(const Model& model, const ShapeModel& shape, const BodyP
     }
   }
   return deepest;
+}
+
+/// A shape with only the vertices that its region leaves free.
+ShapeModel free_part(const ShapeModel& shape, const std::string& fix) {
+  ShapeModel part;
+  part.radius = shape.radius;
+  const geometry::Region region(fix, shape.surface.vertices);
+  for (const Vector3& vertex : shape.surface.vertices) {
+    const Vec3<double> place = to_vec3(vertex) + shape.centre;
+    if (!region.contains({place.x, place.y, place.z})) {
+      part.surface.vertices.push_back(vertex);
+    }
+  }
+  return part;
+}
+
+/// A fixed body may be set into a wall that stands still. `free` is its free_part. Returns a
+/// warning if that part reaches into the wall too.
+std::optional<std::string> check_mount(const Scene& scene, const Model& model, int index,
+                                       const ShapeModel& free, const BodyProperties& body,
+                                       std::string_view world) {
+  const double radius = body.scale * free.radius;
+  const auto fault = [&](const Overlap& overlap, std::string_view advice) {
+    return fmt::format("{} is fixed{} and reaches {:.3g} m through a wall of '{}'{}",
+                       describe(scene.bodies[index]), world, overlap.depth,
+                       fixture_of(scene, overlap.container).name, advice);
+  };
+  if (const Overlap moving = moving_overlap(model, model.shape_of(index), body);
+      moving.depth > settings::slop * radius) {
+    throw InputError(fault(moving, ", which moves; only a still wall can hold it"));
+  }
+  const Overlap still = initial_overlap(model.walls, free, body);
+  if (still.depth > radius) {
+    throw InputError(fault(still, "; its `position` is that of its centre of mass"));
+  }
+  if (still.depth <= settings::slop * radius) {
+    return std::nullopt;
+  }
+  return fault(still, " outside its fixed region; that part moves as if the wall were not there");
 }
 
 void check_against_meshes(const Scene& scene, const Model& model, std::int64_t first,
@@ -99,7 +142,7 @@ BodyState<double> body_state(const Model& model, const ShapeModel& shape,
   state.velocity = to_vec3(body.velocity);
   const Vec3<double> spin = to_vec3(body.angular_velocity) * rotation_matrix(state.orientation);
   state.momentum = mass * square(body.scale) * (shape.inertia * spin);
-  state.overlap = initial_overlap(model.walls, shape, body).depth;
+  state.overlap = shape.fixed ? 0 : initial_overlap(model.walls, shape, body).depth;
   state.max_penetration = state.overlap;
   return state;
 }
@@ -112,13 +155,29 @@ void check_starts(const Scene& scene, const Model& model, std::int64_t first, st
   const WorldSampler sampler(scene);
   const bool varied = !scene.variations.empty();
   std::vector<bool> warned(scene.bodies.size());
+  std::map<int, ShapeModel> free_parts;  // By shape.
   WorldValues values;
   for (std::int64_t world = first; world < first + (varied ? count : 1); ++world) {
     sampler.draw(world, values);
     for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
       const ShapeModel& shape = model.shape_of(static_cast<int>(index));
       const BodyProperties& body = values.bodies[index];
-      const Overlap overlap = deepest_overlap(model, shape, body);
+      if (shape.fixed) {
+        const auto [part, added] = free_parts.try_emplace(model.bodies[index].shape);
+        if (added) {
+          part->second = free_part(shape, scene.bodies[index].fix);
+        }
+        const std::optional<std::string> warning =
+            check_mount(scene, model, static_cast<int>(index), part->second, body,
+                        varied ? fmt::format(" in world {}", world) : "");
+        if (warning && !warned[index]) {
+          warnings.push_back(*warning);
+          warned[index] = true;
+        }
+        continue;
+      }
+      const Overlap overlap =
+          moving_overlap(model, shape, body, initial_overlap(model.walls, shape, body));
       const double radius = body.scale * shape.radius;
       const bool outside = overlap.depth > settings::max_initial_overlap * radius;
       if (!outside && (overlap.depth <= settings::slop * radius || warned[index])) {

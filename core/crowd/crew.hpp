@@ -175,7 +175,7 @@ UNDULA_HOST_DEVICE PairTolerances<Real> tolerances_of(const Member<Real>& a, con
   const Real radius = min(a.start.scale * a.shape->radius, other.start.scale * other.shape->radius);
   const Real thickness = min<Real>(a.start.scale * a.shape->surface.thickness,
                                    other.start.scale * other.shape->surface.thickness);
-  // This is also how deep a joined pair looks, which must leave room above what goes unnoticed.
+  // Without a loose member this is also how deep a search looks, well past what goes unnoticed.
   const Real held =
       Real(settings::drift + 1.5 * settings::slop) * radius * (a.loose || b.loose ? 1 : 2);
   return {.slop = Real(settings::slop) * radius,

@@ -189,9 +189,11 @@ UNDULA_TEAM Verdict inspect_pair(Crew& crew, const Crowd<Real>& crowd, const Rou
     // within the slop of another, and must not be pushed out the long way.
     const bool unanswered =
         round.number == settings::max_crowd_rounds || count == settings::max_pair_contacts;
+    // Where neither frame can give way, it takes a great force to push anything out.
+    const Real least_reach = (a.loose || b.loose ? 2 : 1) * tolerances.held;
     next.reach = finding.gap < 0 && !unanswered
                      ? reach
-                     : min(2 * max(next.depth, tolerances.held), tolerances.max_reach);
+                     : min(max(2 * next.depth, least_reach), tolerances.max_reach);
     next.reach = next.joined != 0 ? tolerances.held : next.reach;
   }
   team.write(pair, next);

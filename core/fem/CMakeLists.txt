@@ -34,3 +34,7 @@ if(UNDULA_USE_MUMPS AND UNDULA_MUMPS_INCLUDE AND UNDULA_MUMPS AND UNDULA_SERIAL_
 else()
   message(STATUS "Modal solver: Eigen LDLT (MUMPS with serial OpenBLAS is faster)")
 endif()
+
+# Fixed regions, and mode shapes for ParaView.
+target_sources(undula_fem PRIVATE fixed_region.cpp mode_shapes.cpp)
+target_link_libraries(undula_fem PRIVATE undula_io)

@@ -1,5 +1,5 @@
 // An entry is 64-bit words in the machine's byte order: a Header, the eigenvalues, the surface's
-// modes, the strain probes, and a Digest of all that.
+// modes, the strain probes, the integrals of a fixed body's modes, and a Digest of all that.
 
 #include "core/fem/basis_cache.hpp"
 
@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -24,7 +25,7 @@ namespace undula::fem {
 namespace {
 
 /// Raise it whenever the layout changes, or the basis that the same input gives.
-constexpr std::uint64_t format_version = 2;
+constexpr std::uint64_t format_version = 3;
 
 struct Header {
   std::array<char, 8> magic{'U', 'N', 'D', 'U', 'L', 'A', 'M', 'B'};
@@ -69,6 +70,7 @@ Digest checksum(const Header& header, const ModalBasis& basis) {
   hasher.add(basis.eigenvalues);
   hasher.add(basis.surface_modes);
   hasher.add(basis.strain_probes);
+  hasher.add(basis.mode_integrals);
   return hasher.digest();
 }
 
@@ -83,6 +85,7 @@ Digest make_key(const Discretisation& body, const ModalOptions& options) {
   hasher.add(body.mesh.tets);
   hasher.add(body.filling.weights);
   hasher.add(body.filling.anchors);
+  hasher.add(body.fixed_nodes);
   hasher.add(body.surface.vertices);
   hasher.add(body.surface.triangles);
   hasher.add(body.vertices.nodes);
@@ -124,9 +127,26 @@ std::error_code write_entry(const std::filesystem::path& path, const Digest& key
   write_items<double>(file, basis.eigenvalues);
   write_items<double>(file, basis.surface_modes);
   write_items<double>(file, basis.strain_probes);
+  write_items<double>(file, basis.mode_integrals);
   write_items<std::uint64_t>(file, checksum(header, basis));
   file.close();
   return file ? std::error_code() : std::error_code(errno, std::generic_category());
+}
+
+/// Removes the private files of writers that were killed.
+void remove_abandoned_files(const std::filesystem::path& folder) {
+  constexpr std::chrono::hours longest_write{1};
+  const auto limit = std::filesystem::file_time_type::clock::now() - longest_write;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::filesystem::path& path = entry->path();
+    std::error_code gone;
+    if (path.extension() == ".tmp" && path.stem().stem().extension() == ".basis" &&
+        entry->last_write_time(gone) < limit && !gone) {
+      std::filesystem::remove(path, gone);
+    }
+  }
 }
 
 }  // namespace
@@ -142,8 +162,9 @@ bool CacheEntry::load(ModalBasis& basis) const {
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path_, error);
   const std::size_t surface_values = 3 * basis.surface.vertices.size() * mode_count_;
+  const std::size_t integrals = basis.fixed ? 3 * mode_count_ : 0;
   const std::size_t fixed_size =
-      sizeof(Header) + sizeof(double) * (mode_count_ + surface_values) + sizeof(Digest);
+      sizeof(Header) + sizeof(double) * (mode_count_ + surface_values + integrals) + sizeof(Digest);
   if (error || size < fixed_size) {
     return false;
   }
@@ -157,10 +178,12 @@ bool CacheEntry::load(ModalBasis& basis) const {
   loaded.eigenvalues.resize(mode_count_);
   loaded.surface_modes.resize(surface_values);
   loaded.strain_probes.resize(header.probe_values);
+  loaded.mode_integrals.resize(integrals);
   Digest stored{};
   read_items<double>(file, loaded.eigenvalues);
   read_items<double>(file, loaded.surface_modes);
   read_items<double>(file, loaded.strain_probes);
+  read_items<double>(file, loaded.mode_integrals);
   read_items<std::uint64_t>(file, stored);
   if (!file || stored != checksum(header, loaded)) {
     return false;
@@ -180,6 +203,7 @@ void CacheEntry::store(ModalBasis& basis) const {
   std::error_code error;
   std::filesystem::create_directories(path_.parent_path(), error);
   if (!error) {
+    remove_abandoned_files(path_.parent_path());
     error = write_entry(temporary, key_, basis);
   }
   if (!error) {

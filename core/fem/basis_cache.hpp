@@ -12,7 +12,7 @@ namespace undula::fem {
 
 using Digest = std::array<std::uint64_t, 2>;
 
-/// The file that holds, or would hold, one basis's eigenvalues, surface modes and strain probes.
+/// The file that holds, or would hold, all of one basis that needs the eigen-solve.
 class CacheEntry {
  public:
   CacheEntry(const Discretisation& body, const ModalOptions& options);

@@ -33,6 +33,7 @@ struct Discretisation {
   SurfaceMesh surface;
   Interpolation vertices;
   std::vector<std::string> warnings;
+  std::vector<std::int32_t> fixed_nodes;  ///< Ascending.
 };
 
 /// Throws InputError for a bad mesh.

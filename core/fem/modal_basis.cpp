@@ -13,6 +13,7 @@
 #include "core/fem/assembly.hpp"
 #include "core/fem/canonical_modes.hpp"
 #include "core/fem/eigen_solve.hpp"
+#include "core/fem/fixed_region.hpp"
 #include "core/fem/rigid_modes.hpp"
 #include "core/fem/strain_probes.hpp"
 #include "core/geometry/points.hpp"
@@ -42,9 +43,11 @@ double bring_to_unit_size(TetMesh& mesh, const Vector3& centre) {
 void check_count(int count, std::int64_t unknowns, std::int64_t rigid_count) {
   if (count > unknowns - rigid_count) {
     throw InputError(fmt::format(
-        "{} modes were asked for, but the mesh has only {} ({} unknowns less {} rigid motions); "
-        "ask for fewer or use a finer mesh",
-        count, unknowns - rigid_count, unknowns, rigid_count));
+        "{} modes were asked for, but the mesh has only {}{}; ask for fewer or use a finer mesh",
+        count, unknowns - rigid_count,
+        rigid_count == 0
+            ? ""
+            : fmt::format(" ({} unknowns less {} rigid motions)", unknowns, rigid_count)));
   }
   // The Lanczos basis grows to about three vectors for each mode, and the result is copied twice.
   const double needed = 8.0 * 6 * count * static_cast<double>(unknowns);
@@ -64,31 +67,45 @@ ModalBasis rigid_basis(const Discretisation& body) {
   basis.volume = body.mass.volume;
   basis.centre_of_mass = body.mass.centre;
   basis.inertia = body.mass.inertia;
-  basis.unknowns = 3 * std::ssize(body.mesh.nodes);
+  basis.unknowns = 3 * (std::ssize(body.mesh.nodes) - std::ssize(body.fixed_nodes));
   basis.surface = body.surface;
   basis.warnings = body.warnings;
   return basis;
 }
 
-EigenPairs solve_modes(const Resources& resources, const Discretisation& body, double poisson,
-                       int count) {
+void check_part_count(const Discretisation& body) {
   if (body.parts.count > most_parts) {
     throw InputError(fmt::format(
         "the mesh has {} disconnected parts, and the limit for modal analysis is {}; do its tets "
         "share their nodes?",
         body.parts.count, most_parts));
   }
+}
+
+EigenPairs solve_modes(const Resources& resources, const Discretisation& body, double poisson,
+                       int count) {
+  check_part_count(body);
   TetMesh mesh = body.mesh;
   const double size = bring_to_unit_size(mesh, body.mass.centre);
-  Matrix rigid = rigid_modes(resources, mesh, body.parts, body.filling.anchors);
+  const std::vector<std::int32_t> moving = free_nodes(body);
+  const bool reduced = !body.fixed_nodes.empty();
+  // check_held has shown that fixed nodes leave no rigid motion.
+  Matrix rigid = reduced ? Matrix(3 * std::ssize(moving), 0)
+                         : rigid_modes(resources, mesh, body.parts, body.filling.anchors);
   check_count(count, rigid.rows, rigid.columns);
 
-  const NodeMatrices matrices = assemble(resources, mesh, poisson, body.filling);
+  NodeMatrices matrices = assemble(resources, mesh, poisson, body.filling);
+  if (reduced) {
+    keep_nodes(moving, matrices, mesh);
+  }
   EigenPairs modes = lowest_modes(resources, matrices, std::move(rigid), count);
   make_canonical(resources, mesh, matrices, modes);
   modes.values.resize(count);
   modes.vectors = modes.vectors.slice(0, count);
   check_residuals(resources, matrices, modes);
+  if (reduced) {
+    modes.vectors = restore_nodes(moving, std::ssize(body.mesh.nodes), modes.vectors);
+  }
 
   const double root_volume = size * std::sqrt(size);
   for (double& value : modes.values) {
@@ -116,6 +133,9 @@ void add_modes(const Resources& resources, const Discretisation& body, const Eig
   basis.eigenvalues = modes.values;
   basis.surface_modes = by_rows(surface_modes);
   basis.strain_probes = by_rows(probe_strains(resources, body, modes, surface_modes));
+  if (basis.fixed) {
+    basis.mode_integrals = by_rows(integrate_displacements(body, modes.vectors));
+  }
 }
 
 }  // namespace undula::fem

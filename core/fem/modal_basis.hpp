@@ -10,11 +10,14 @@ namespace undula::fem {
 /// The mass properties, the surface and the warnings: all that needs no eigen-solve.
 ModalBasis rigid_basis(const Discretisation& body);
 
+/// Throws InputError if the body has too many disconnected parts to analyse.
+void check_part_count(const Discretisation& body);
+
 /// The lowest `count` elastic modes at every node, canonical and checked. Not thread-safe.
 EigenPairs solve_modes(const Resources& resources, const Discretisation& body, double poisson,
                        int count);
 
-/// Fills in the eigenvalues, the surface's modes and the strain probes.
+/// Fills in the eigenvalues, the surface's modes, the strain probes and any integrals.
 void add_modes(const Resources& resources, const Discretisation& body, const EigenPairs& modes,
                ModalBasis& basis);
 

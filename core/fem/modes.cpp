@@ -10,6 +10,7 @@
 #include <undula/modes.hpp>
 
 #include "core/fem/basis_cache.hpp"
+#include "core/fem/fixed_region.hpp"
 #include "core/fem/modal_basis.hpp"
 #include "core/fem/resources.hpp"
 
@@ -61,6 +62,11 @@ void fem::check_options(const ModalOptions& options) {
 
 ModalBasis fem::analyse(const Discretisation& body, const ModalOptions& options) {
   ModalBasis basis = fem::rigid_basis(body);
+  basis.fixed = !options.fix.empty();
+  if (basis.fixed && !body.mesh.tets.empty()) {
+    check_part_count(body);
+    check_held(body, options.fix);
+  }
   if (options.count == 0) {
     return basis;
   }
@@ -75,7 +81,11 @@ ModalBasis fem::analyse(const Discretisation& body, const ModalOptions& options)
 
 ModalBasis compute_modes(const TetMesh& mesh, const ModalOptions& options) {
   fem::check_options(options);
-  return fem::analyse(fem::discretise(mesh, options.order), options);
+  fem::Discretisation body = fem::discretise(mesh, options.order);
+  if (!options.fix.empty()) {
+    body.fixed_nodes = fem::nodes_in_region(body.mesh, options.fix);
+  }
+  return fem::analyse(body, options);
 }
 
 std::vector<double> frequencies_hz(const ModalBasis& basis, double young, double density,

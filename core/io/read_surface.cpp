@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <undula/error.hpp>
+#include <undula/modes_file.hpp>
 #include <undula/surface.hpp>
 
 #include "core/io/contents.hpp"
@@ -31,6 +32,13 @@ SurfaceFile read_surface_format(const std::filesystem::path& path) {
   return extension == ".off" ? io::read_off(file) : io::read_obj(file);
 }
 
+/// Makes each triangle a face.
+SurfaceFile with_own_faces(SurfaceFile file) {
+  file.face_of_triangle.resize(file.mesh.triangles.size());
+  std::iota(file.face_of_triangle.begin(), file.face_of_triangle.end(), 0);
+  return file;
+}
+
 }  // namespace
 
 bool is_surface_file(const std::filesystem::path& path) {
@@ -39,6 +47,9 @@ bool is_surface_file(const std::filesystem::path& path) {
 }
 
 SurfaceFile read_surface(const std::filesystem::path& path) {
+  if (is_modes_file(path)) {
+    return with_own_faces({read_modes_file(path).basis.surface, {}, {}});
+  }
   if (is_surface_file(path)) {
     return read_surface_format(path);
   }
@@ -46,10 +57,7 @@ SurfaceFile read_surface(const std::filesystem::path& path) {
   if (solid.mesh.tets.empty()) {
     return std::move(surface);
   }
-  SurfaceFile result{boundary_surface(solid.mesh), std::move(solid.warnings), {}};
-  result.face_of_triangle.resize(result.mesh.triangles.size());
-  std::iota(result.face_of_triangle.begin(), result.face_of_triangle.end(), 0);
-  return result;
+  return with_own_faces({boundary_surface(solid.mesh), std::move(solid.warnings), {}});
 }
 
 SolidFile read_solid(const std::filesystem::path& path) {

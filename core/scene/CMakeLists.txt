@@ -9,10 +9,12 @@ add_library(undula_scene STATIC
   keys.cpp
   overrides.cpp
   plain_toml.cpp
+  saved_modes.cpp
   scene_file.cpp
   suggest.cpp
   tank_grid.cpp
   target.cpp
   variation.cpp
   world_sampler.cpp)
-target_link_libraries(undula_scene PUBLIC undula_headers PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+target_link_libraries(undula_scene PUBLIC undula_headers
+                      PRIVATE undula_io fmt::fmt tomlplusplus::tomlplusplus)

@@ -5,7 +5,9 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <undula/error.hpp>
 
+#include "core/geometry/region.hpp"
 #include "core/scene/draft.hpp"
 #include "core/scene/figure_tables.hpp"
 #include "core/scene/suggest.hpp"
@@ -100,6 +102,26 @@ struct Checker {
     }
   }
 
+  void check_fix() const {
+    const Body& body = scene.bodies[object.index];
+    if (body.fix.empty()) {
+      return;
+    }
+    try {
+      const geometry::Region region(body.fix);
+    } catch (const InputError& error) {
+      refuse(place_of(scene, places, object, "fix"), fmt::format("{}.{}", body.name, error.what()));
+    }
+    for (const auto& [key, value] : {std::pair{"velocity", body.properties.velocity},
+                                     {"angular_velocity", body.properties.angular_velocity}}) {
+      if (value != Vector3{} || varied(key)) {
+        fail(key, fmt::format("must be zero in every world, because fix '{}' holds the body in "
+                              "place; push it with a [[force]] or an [[obstacle]]",
+                              body.fix));
+      }
+    }
+  }
+
   void check_force() const {
     const Force& force = scene.forces[object.index];
     std::vector<std::string_view> names;
@@ -147,8 +169,10 @@ struct Checker {
         return check_simulation();
       case Table::container:
       case Table::obstacle:
-      case Table::body:
         return check_geometry();
+      case Table::body:
+        check_geometry();
+        return check_fix();
       case Table::force:
         return check_force();
       case Table::output:

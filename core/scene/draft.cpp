@@ -48,7 +48,15 @@ struct Store {
 
   void operator()(std::optional<Vector3>* slot) const { (*this)(&slot->emplace()); }
 
-  void operator()(std::string* slot) const { *slot = text(); }
+  void operator()(std::string* slot) const {
+    if (key.name != "fix" || value.kind != Node::Kind::array) {
+      *slot = text();
+      return;
+    }
+    std::vector<std::string> regions;
+    (*this)(&regions);
+    *slot = fmt::format("{}", fmt::join(regions, " or "));
+  }
 
   void operator()(std::filesystem::path* slot) const {
     if (text().empty()) {

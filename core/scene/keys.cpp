@@ -106,6 +106,7 @@ constexpr Key body_keys[] = {
     {"poisson", IN_SCENE(bodies[i].poisson), poisson_range, nullptr, one_basis},
     {"modes", IN_SCENE(bodies[i].modes), small_count, nullptr, one_basis},
     {"order", IN_SCENE(bodies[i].order), order_range, nullptr, one_basis},
+    {"fix", IN_SCENE(bodies[i].fix), finite, nullptr, one_basis},
     BODY_PROPERTY(scale, positive),
     BODY_PROPERTY(young, positive),
     BODY_PROPERTY(density, positive),
@@ -208,16 +209,6 @@ constexpr TableInfo tables[] = {{"simulation", simulation_keys},
                                 {"drive", drive_keys},
                                 {"output", output_keys}};
 
-struct Unsupported {
-  Table table;
-  std::string_view key;
-  std::string_view feature;
-};
-
-constexpr Unsupported unsupported_keys[] = {
-    {Table::body, "fix", "fixed regions"},
-};
-
 /// Calls `read` with an item of a repeated table.
 template <class Result, class SceneType, class Read>
 Result with_item(SceneType& scene, Object object, Result otherwise, Read read) {
@@ -268,11 +259,6 @@ const Key& find_key(Table table, std::string_view name, std::string_view place) 
                                 name));
     }
     known.insert(known.end(), lattice_keys.begin(), lattice_keys.end());
-  }
-  for (const Unsupported& entry : unsupported_keys) {
-    if (entry.table == table && entry.key == name) {
-      refuse(place, fmt::format("this version does not support {} ('{}')", entry.feature, name));
-    }
   }
   const int brackets = is_repeated(table) ? 2 : 1;
   refuse(place, fmt::format("unknown key '{}' in {}{}{}; {}", name, std::string(brackets, '['),

@@ -10,6 +10,7 @@
 
 #include "core/scene/draft.hpp"
 #include "core/scene/figure_tables.hpp"
+#include "core/scene/saved_modes.hpp"
 #include "core/scene/suggest.hpp"
 
 namespace undula {
@@ -257,6 +258,7 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& path,
   for (const Object object : objects_of(draft.scene)) {
     complete_object(draft, object);
   }
+  adopt_saved_modes(draft);
   check_scene(draft.scene, draft.places);
   settle_orientations(draft);
   if (!draft.has({Table::simulation, 0}, "worlds")) {

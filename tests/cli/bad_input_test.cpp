@@ -101,7 +101,7 @@ TEST_F(BadInput, FolderThatHoldsResults) {
 TEST_F(BadInput, CudaWhereThereIsNone) {
   expect_run_refused("scene.toml --backend cuda", "cuda backend is not available");
   expect_refused("validate scene.toml --backend cuda", "cuda backend is not available");
-  expect_refused("modes cube.msh --backend cuda", "use --backend cpu");
+  expect_refused("modes cube.msh --backend cuda", "the cuda backend is not available");
 }
 
 TEST_F(BadInput, Usage) {

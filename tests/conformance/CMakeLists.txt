@@ -7,7 +7,8 @@ else()
   set(cuda_cases EXCLUDE "*/cuda_*")
 endif()
 undula_add_test(undula_conformance
-  SOURCES bounce_test.cpp detection_test.cpp fixture.cpp flight_test.cpp friction_test.cpp
+  SOURCES bounce_test.cpp detection_test.cpp fixed_test.cpp
+          fixture.cpp flight_test.cpp friction_test.cpp
           modes_test.cpp stability_test.cpp stages_test.cpp walls_test.cpp worlds_test.cpp
           surface_bodies_test.cpp
           crowded_worlds_test.cpp fixtures_test.cpp pairs_test.cpp piles_test.cpp eigen_test.cpp

@@ -1,3 +1,8 @@
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
 #include <cstdlib>
 #include <map>
 #include <optional>
@@ -6,6 +11,7 @@
 #include <gtest/gtest.h>
 
 #include "core/fem/basis_cache.hpp"
+#include "core/fem/modal_basis.hpp"
 #include "tests/geometry/meshes.hpp"
 #include "tests/support/files.hpp"
 
@@ -17,7 +23,7 @@ namespace fs = std::filesystem;
 bool same_modes(const ModalBasis& a, const ModalBasis& b) {
   return a.eigenvalues == b.eigenvalues && a.surface_modes == b.surface_modes &&
          a.strain_probes == b.strain_probes && a.inertia == b.inertia &&
-         a.surface.vertices == b.surface.vertices;
+         a.mode_integrals == b.mode_integrals && a.surface.vertices == b.surface.vertices;
 }
 
 std::vector<fs::path> files_in(const fs::path& folder) {
@@ -77,6 +83,67 @@ TEST_F(BasisCache, KeepsAnEntryForEachMeshRatioCountAndOrder) {
   compute_modes(mesh, {.count = 8});
   compute_modes(mesh, {.count = 7, .order = 1});
   EXPECT_EQ(files_in(folder.path()).size(), 6U);
+}
+
+TEST_F(BasisCache, KeepsAnEntryForEachSetOfFixedNodes) {
+  compute_modes(mesh, options);
+  for (const char* fix : {"z<-0.1", "z>0.1", "0.1 < z"}) {
+    const ModalBasis solved = compute_modes(mesh, {.count = 7, .use_cache = false, .fix = fix});
+    EXPECT_TRUE(same_modes(compute_modes(mesh, {.count = 7, .fix = fix}), solved));
+    EXPECT_TRUE(same_modes(compute_modes(mesh, {.count = 7, .fix = fix}), solved));
+  }
+  EXPECT_EQ(files_in(folder.path()).size(), 3U);
+}
+
+TEST_F(BasisCache, SurvivesAWriterThatIsKilledHalfway) {
+  const ModalBasis basis = compute_modes(mesh, {.count = 7, .use_cache = false});
+  constexpr rlim_t written = 1000;
+  const auto die_writing = [&] {
+    const rlimit no_core{0, 0};
+    const rlimit small_files{written, written};  // The system kills a process that writes more.
+    setrlimit(RLIMIT_CORE, &no_core);
+    setrlimit(RLIMIT_FSIZE, &small_files);
+    std::signal(SIGXFSZ, SIG_DFL);
+    compute_modes(mesh, options);
+  };
+  EXPECT_EXIT(die_writing(), testing::KilledBySignal(SIGXFSZ), "");
+  const fs::path half = files_in(folder.path()).at(0);
+  EXPECT_EQ(fs::file_size(half), written);
+  EXPECT_TRUE(same_modes(compute_modes(mesh, options), basis));
+  EXPECT_TRUE(fs::exists(half)) << "it might be another process's work in progress";
+
+  const fs::path stranger = folder.write("notes.tmp", "");
+  for (const fs::path& file : {half, stranger}) {
+    fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(2));
+  }
+  compute_modes(mesh, {.count = 1});
+  EXPECT_FALSE(fs::exists(half));
+  EXPECT_TRUE(fs::exists(stranger));
+}
+
+TEST_F(BasisCache, NeverShowsHalfAnEntryToProcessesThatShareIt) {
+  ModalBasis basis = compute_modes(mesh, options);
+  const fem::Discretisation body = fem::discretise(mesh, options.order);
+  const fem::CacheEntry entry(body, options);
+  std::vector<pid_t> children;
+  for (int process = 0; process < 4; ++process) {
+    children.push_back(fork());
+    if (children.back() == 0) {
+      bool sound = true;
+      for (int round = 0; round < 25; ++round) {
+        entry.store(basis);
+        ModalBasis loaded = fem::rigid_basis(body);
+        sound = sound && basis.warnings.empty() && entry.load(loaded) && same_modes(loaded, basis);
+      }
+      _exit(sound ? 0 : 1);
+    }
+  }
+  for (const pid_t child : children) {
+    int status = -1;
+    EXPECT_EQ(waitpid(child, &status, 0), child);
+    EXPECT_EQ(status, 0);
+  }
+  EXPECT_EQ(files_in(folder.path()).size(), 1U);
 }
 
 TEST_F(BasisCache, RecomputesAndReplacesADamagedEntry) {

@@ -36,5 +36,10 @@ undula_add_fuzz_target(stl undula_io fmt::fmt)
 undula_add_fuzz_target(mjcf undula_articulation)
 undula_add_fuzz_target(urdf undula_articulation)
 
+find_package(ZLIB REQUIRED)
+undula_add_fuzz_target(modes_file undula_io ZLIB::ZLIB)
+target_compile_definitions(fuzz_modes_file PRIVATE UNDULA_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fem")
+undula_add_fuzz_target(region undula_geometry)
+
 undula_add_fuzz_target(overrides undula_scene)
 undula_add_fuzz_target(scene undula_scene)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include <undula/devices.hpp>
 #include <undula/mesh.hpp>
+#include <undula/modes.hpp>
 #include <undula/scene.hpp>
 #include <undula/state.hpp>
 
@@ -21,6 +23,9 @@ struct BatchOptions {
   std::int64_t first_world = 0;  ///< The scene's index of this batch's world 0, for `[vary]`.
   int threads = 0;               ///< CPU threads; 0 uses every core.
   int device = 0;                ///< Which GPU.
+
+  /// Optional; called on the caller's thread while set-up solves for the named body's modes.
+  std::function<void(const std::string& body, const ModalProgress&)> on_modal_progress{};
 };
 
 /// "ok", or one word for the failure.

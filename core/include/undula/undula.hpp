@@ -10,6 +10,7 @@
 #include <undula/figure_dynamics.hpp>
 #include <undula/mesh.hpp>
 #include <undula/modes.hpp>
+#include <undula/modes_file.hpp>
 #include <undula/run.hpp>
 #include <undula/scene.hpp>
 #include <undula/state.hpp>

@@ -1,0 +1,116 @@
+// Fixed regions and the modes file, as users meet them.
+
+#include <nlohmann/json.hpp>
+
+#include "tests/cli/program.hpp"
+
+namespace undula::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+class ModesCommand : public Program {
+ protected:
+  json ask(const std::string& arguments) const {
+    const Outcome outcome = undula(arguments + " --json");
+    EXPECT_EQ(outcome.status, 0) << outcome.errors;
+    return json::parse(outcome.out);
+  }
+
+  void expect_refused(const std::string& arguments, const std::string& cause) const {
+    const Outcome outcome = undula(arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.errors, HasSubstr(cause));
+  }
+
+  void write_scene(const std::string& keys) const {
+    folder.write("s.toml",
+                 "[simulation]\nduration = 0.1\n[output]\nfields = ['vertices', 'energy']\n"
+                 "[[obstacle]]\nshape = 'plane'\n[[body]]\nname = 'b'\nposition = [0, 0, 0.051]\n" +
+                     keys);
+  }
+
+  /// The bytes of what a body with these keys does.
+  std::string results_of(const std::string& keys) const {
+    write_scene(keys);
+    ask("run s.toml --out out --overwrite");
+    const std::filesystem::path out = folder.path() / "out";
+    return read_text(out / "vertices_b.npy") + read_text(out / "energy.npy") +
+           read_text(out / "summary.csv");
+  }
+};
+
+TEST_F(ModesCommand, AFileGivesASceneTheSameBitsAsItsMesh) {
+  for (const std::string fix : {"", "x=0"}) {
+    ask("modes cube.msh --count 6 --poisson 0.4 --young 3e4 --scale 0.1 --out saved.msh --fix '" +
+        fix + "'");
+    const std::string keys =
+        "modes = 6\npoisson = 0.4\nyoung = 3e4\nscale = 0.1\nfix = '" + fix + "'\n";
+    const std::string expected = results_of("mesh = 'cube.msh'\n" + keys);
+    EXPECT_TRUE(results_of("mesh = 'saved.msh'\n" + keys) == expected);
+    EXPECT_TRUE(results_of("mesh = 'saved.msh'") == expected);
+    EXPECT_FALSE(results_of("mesh = 'saved.msh'\nmodes = 2") == expected);
+    EXPECT_TRUE(results_of("mesh = 'saved.msh'\nyoung = 5e4") ==
+                results_of("mesh = 'cube.msh'\nmodes = 6\npoisson = 0.4\nyoung = 5e4\n"
+                           "scale = 0.1\nfix = '" +
+                           fix + "'"));
+  }
+}
+
+TEST_F(ModesCommand, AFileIsNeverContradicted) {
+  ask("modes cube.msh --count 6 --scale 0.1 --fix 'x=0' --out saved");
+  for (const auto& [keys, cause] :
+       {std::pair{"poisson = 0.4", "poisson is 0.4, but the modes file saved has 0.3"},
+        {"modes = 7", "has only 6"},
+        {"order = 1", "order is 1"},
+        {"fix = 'y=0'", "fix is 'y=0', but the modes file saved has 'x=0'"},
+        {"velocity = [1, 0, 0]", "b.velocity must be zero"}}) {
+    write_scene(std::string("mesh = 'saved'\n") + keys);
+    expect_refused("run s.toml", cause);
+  }
+  expect_refused("modes saved --poisson 0.4", "was made with --poisson 0.3");
+  expect_refused("modes saved --count 7", "was made with --count 6");
+
+  folder.write("saved", read_text(folder.path() / "saved").substr(0, 500));
+  expect_refused("run s.toml", "s.toml:10: saved: the modes file is truncated");
+  expect_refused("inspect saved", "is truncated");
+}
+
+TEST_F(ModesCommand, ModesAndInspectReadAFile) {
+  const json solved = ask("modes cube.msh --count 6 --young 4e6 --fix x=0 --fix x=1 --out a.modes");
+  EXPECT_EQ(solved["unknowns"], 3 * (26 - 2 * 9));
+  EXPECT_EQ(ask("modes a.modes"), solved);
+  const json softer = ask("modes a.modes --young 1e6 --count 2 --shapes a.vtu");
+  EXPECT_EQ(softer["frequencies_hz"].size(), 2U);
+  EXPECT_DOUBLE_EQ(softer["frequencies_hz"][1], solved["frequencies_hz"][1].get<double>() / 2);
+  EXPECT_THAT(read_text(folder.path() / "a.vtu"), HasSubstr("mode_2"));
+
+  const json facts = ask("inspect a.modes");
+  EXPECT_EQ(facts["modes"], 6);
+  EXPECT_EQ(facts["fix"], "x=0 or x=1");
+  EXPECT_EQ(facts["triangles"], 12);
+  EXPECT_NEAR(facts["volume"], 1, 1e-12);
+}
+
+TEST_F(ModesCommand, RefusesABadRegionOrOutput) {
+  expect_refused("modes cube.msh --fix 'x<0'", "cube.msh: fix 'x<0' selects no node");
+  expect_refused("modes cube.msh --fix 'x<1mm'", "at character 4");
+  expect_refused("modes cube.msh --out ./cube.msh", "must be different files");
+  expect_refused("modes cube.msh --out a --shapes a", "must be different files");
+  expect_refused("modes cube.msh --out .", "not the name of a regular file");
+  expect_refused("modes cube.msh --out cube.msh/a", "cannot write");
+  EXPECT_EQ(read_text(folder.path() / "cube.msh"), cube_mesh);
+}
+
+TEST_F(ModesCommand, AFixedBodyInAWallIsCheckedAtTheStart) {
+  write_scene("mesh = 'cube.msh'\nmodes = 3\nscale = 0.1\nfix = 'z=0'");
+  EXPECT_EQ(ask("run s.toml --set b.position.z=0.02")["warnings"].size(), 0U);
+  EXPECT_THAT(undula("run s.toml --set b.position.z=-0.06").errors,
+              HasSubstr("as if the wall were not there"));
+  expect_refused("run s.toml --set b.position.z=-1", "is fixed and reaches 0.95 m through a wall");
+  expect_refused("run s.toml --set b.position.z=0.02 --set obstacle0.velocity.x=1", "which moves");
+}
+
+}  // namespace
+}  // namespace undula::test
