@@ -25,7 +25,7 @@ class GmshReader {
       if (word.starts_with('$')) {
         read_section(word.substr(1));
       } else {
-        file_.skip_line();  // Gmsh itself ignores text between sections.
+        file_.skip_line_end();  // Gmsh itself ignores text between sections.
       }
     }
     if (version_ == 0) {
@@ -46,7 +46,7 @@ class GmshReader {
       if (version_ == 0) {
         file_.fail(fmt::format("${} comes before $MeshFormat", name));
       }
-      file_.skip_line();
+      file_.skip_line_end();
       if (version_ == 2) {
         has_nodes ? read_nodes_2(name != "Nodes") : read_elements_2();
       } else {

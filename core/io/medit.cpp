@@ -68,7 +68,13 @@ class MeditReader {
   RawMesh read() {
     // Many writers leave out End. Without it, faces alone may be what is left of a volume mesh.
     if (!(binary_ ? read_binary() : read_text()) && mesh_.tets.empty()) {
-      file_.fail("the file is truncated: it ends with no tets and without 'End'");
+      if (!after_faces_) {
+        file_.fail("the file is truncated: it ends with no tets and without 'End'");
+      }
+      mesh_.warnings.push_back(
+          fmt::format("{}: the faces are read as a surface, but there is no 'End', so tets may "
+                      "have been cut off",
+                      file_.name()));
     }
     return std::move(mesh_);
   }
@@ -84,6 +90,7 @@ class MeditReader {
     for (std::string_view word = file_.word(); !word.empty(); word = file_.word()) {
       const auto* section = std::ranges::find_if(
           sections, [&](const Section& known) { return same_word(known.keyword, word); });
+      after_faces_ = section != sections.end() && section->kind == Kind::faces;
       if (section == sections.end()) {
         continue;
       }
@@ -203,7 +210,8 @@ class MeditReader {
   Scanner& file_;
   RawMesh mesh_;
   bool binary_;
-  int version_ = 0;  ///< Of a binary file: 2 widens reals, 3 positions and 4 integers.
+  bool after_faces_ = false;  ///< Whether faces are the last thing in the text so far.
+  int version_ = 0;           ///< Of a binary file: 2 widens reals, 3 positions and 4 integers.
   std::int64_t dimension_ = 3;
 };
 

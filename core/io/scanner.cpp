@@ -205,7 +205,6 @@ void Scanner::finish_line() {
   skip_line_end();
 }
 
-/// Moves past the next LF, CR LF or CR.
 void Scanner::skip_line_end() {
   position_ = std::min(contents_.find_first_of("\r\n", position_), contents_.size());
   const std::size_t length = contents_.substr(position_).starts_with("\r\n") ? 2 : 1;

@@ -61,6 +61,9 @@ class Scanner {
   /// Moves to just after the next line feed.
   void skip_line();
 
+  /// Moves past the next LF, CR LF or lone CR.
+  void skip_line_end();
+
   /// Moves to just after the next `marker`, through text or binary data. False if there is none.
   bool skip_past(std::string_view marker);
 
@@ -89,7 +92,6 @@ class Scanner {
 
  private:
   bool at_continuation() const;
-  void skip_line_end();
   void skip_spaces();
 
   std::string name_;

@@ -115,7 +115,7 @@ class VtkReader {
       if (!title) {
         file_.fail_expecting("ASCII or BINARY, and then DATASET", word);
       }
-      file_.skip_line();
+      file_.skip_line_end();
     }
     file_.word();
     const std::string_view kind = file_.word();

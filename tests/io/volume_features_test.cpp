@@ -142,6 +142,15 @@ TEST(FacesOnly, PolygonsAndStripsAreASurface) {
   }
 }
 
+TEST(FacesOnly, AMeditSurfaceWithoutItsEndIsReadWithAWarning) {
+  const std::string text =
+      "MeshVersionFormatted 2 Vertices 3 0 0 0 0 1 0 0 0 0 1 0 0 Triangles 1 1 2 3 0\n";
+  EXPECT_THAT(io::parse_volume_file("a.mesh", text).surface.warnings,
+              ElementsAre(HasSubstr("no 'End'")));
+  EXPECT_THAT(refusal([&] { io::parse_volume_file("a.mesh", text + "Tetra"); }),
+              HasSubstr("a.mesh:2: the file is truncated"));
+}
+
 TEST(FacesOnly, ASecondOrderTriangleBecomesFourInEveryFormat) {
   const std::string rows = "1 0 0 1\n2 2 0 1\n3 0 2 1\n4 1 0 1\n5 1 1 1\n6 0 1 1\n";
   for (const std::string& contents :

@@ -58,8 +58,9 @@ TEST(VolumeFormats, TextMeansTheSameHoweverAnEditorSavesIt) {
       continue;
     }
     const std::vector<std::pair<std::string, std::string>> changes{
-        {"\n", "\r\n"},  {" ", "\t"},  {"\n", " \t\n"}, {"\n", "\n\n"},
-        {"\n", "\n   "}, {"e-", "D-"}, {"e+", "d+"},    {"\n", "\n" + sample.comment + "\n"}};
+        {"\n", "\r\n"},  {"\n", "\r"},   {" ", "\t"},
+        {"\n", " \t\n"}, {"\n", "\n\n"}, {"\n", "\n   "},
+        {"e-", "D-"},    {"e+", "d+"},   {"\n", "\n" + sample.comment + "\n"}};
     for (const auto& [from, to] : changes) {
       SCOPED_TRACE(sample.name + ": " + to);
       const std::string mark = "\xEF\xBB\xBF";
