@@ -180,8 +180,8 @@ Exit parse_and_run(int count, char** words) {
   };
   add_run_options(add("run", run_command, "Simulate a scene and write the results"), arguments);
   add_modes_options(add("modes", modes_command, "List a mesh's natural frequencies"), arguments);
-  add_mesh(add("inspect", inspect_command, "Describe a mesh file"), arguments,
-           "A mesh file of any format");
+  add_mesh(add("inspect", inspect_command, "Describe a mesh or an articulated model"), arguments,
+           "A mesh file of any format, or an MJCF or URDF file");
   add_collide_options(
       add("collide", collide_command, "List the faces of two meshes that intersect"), arguments);
   add_scene_options(add("validate", validate_command, "Check a backend against the CPU reference"),

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fmt/format.h>
 #include <undula/run.hpp>
 
@@ -7,11 +9,27 @@
 namespace undula::cli {
 namespace {
 
+void print_fluid(const RunResult& result, const Fluid& fluid) {
+  const auto cells = [&](int axis) { return std::llround(fluid.size[axis] / fluid.cell); };
+  print_row("Fluid",
+            fmt::format("{} x {} x {} cells, {:.3g} substeps a step, {:.3g} iterations a "
+                        "pressure solve",
+                        cells(0), cells(1), cells(2), result.substeps, result.pressure_iterations));
+  if (!result.body_names().empty()) {
+    const std::string sampled = fmt::format(", {:.0f} of them sampled", result.sampled_faces);
+    print_row("Coupling", fmt::format("{:.0f} couple faces{} (mean per world)", result.couple_faces,
+                                      fluid.coupling == FluidCoupling::sampled ? sampled : ""));
+  }
+}
+
 void print_report(const RunResult& result) {
   const Simulation& simulation = result.scene.simulation;
+  const std::int64_t bodies = std::ssize(result.body_names());
+  const std::string contents =
+      bodies == 0 ? "fluid"
+                  : counted(bodies, "body", "bodies") + (result.scene.fluid ? " in a fluid" : "");
   print_row("Simulated", fmt::format("{} of {} for {} s ({} of {:.6g} ms)",
-                                     counted(simulation.worlds, "world", "worlds"),
-                                     counted(std::ssize(result.scene.bodies), "body", "bodies"),
+                                     counted(simulation.worlds, "world", "worlds"), contents,
                                      simulation.duration, counted(result.steps, "step", "steps"),
                                      simulation.dt * 1e3));
   print_row("Device", fmt::format("{}: {}, {} precision", result.device.backend, result.device.name,
@@ -31,9 +49,15 @@ void print_report(const RunResult& result) {
                                                 : counted(result.failed_worlds, "world", "worlds") +
                                                       "; summary.csv gives each world's status");
   if (result.failed_worlds < simulation.worlds) {
-    print_row("Strain", fmt::format("{:.3g} at most (the linear range ends at {})",
-                                    result.max_strain, linear_strain_limit));
-    print_row("Penetration", fmt::format("{:.3f} mm at most", result.max_penetration * 1e3));
+    if (result.scene.fluid) {
+      print_fluid(result, *result.scene.fluid);
+    } else if (result.figures.empty()) {
+      print_row("Strain", fmt::format("{:.3g} at most (the linear range ends at {})",
+                                      result.max_strain, linear_strain_limit));
+    }
+    if (bodies > 0) {
+      print_row("Penetration", fmt::format("{:.3f} mm at most", result.max_penetration * 1e3));
+    }
     print_row("Energy", fmt::format("{:.4g} J at the start, {:.4g} J at the end (mean per world)",
                                     result.mean_first_energy, result.mean_last_energy));
   }

@@ -139,10 +139,10 @@ void ModelBuilder::check_masses() const {
     const ArticulatedLink& link = model_.links[index];
     carried[index] += link.mass;
     if (!link.joints.empty() && carried[index] <= 0) {
-      sources_[index]->fail(fmt::format(
-          "'{}' has a joint, but neither it nor any link beyond it has a mass; give it an "
-          "<inertial> (meshes are ignored, so they have no mass)",
-          link.name));
+      sources_[index]->fail(
+          fmt::format("'{}' can move, but neither it nor any link beyond it has a mass; give it an "
+                      "<inertial> (meshes are ignored, so they have no mass)",
+                      link.name));
     }
     if (!std::ranges::all_of(link.inertia, [](double entry) { return std::isfinite(entry); }) ||
         !std::isfinite(carried[index])) {

@@ -1,6 +1,7 @@
 find_package(nlohmann_json 3 REQUIRED)
 
 add_library(undula_run STATIC
+  array_requests.cpp
   copy_draws.cpp
   frame_array.cpp
   npy.cpp

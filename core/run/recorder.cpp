@@ -5,45 +5,14 @@
 #include <numeric>
 #include <utility>
 
+#include "core/run/array_requests.hpp"
+
 namespace undula {
 namespace {
 
 constexpr std::int64_t tile_bytes = 16 << 20;
 constexpr std::size_t max_open_files = 64;  // Systems allow as few as 256.
 constexpr std::int64_t numbers_per_read = 1 << 20;
-
-constexpr std::pair<std::string_view, Field> fields[] = {
-    {"position", Field::position}, {"orientation", Field::orientation},
-    {"velocity", Field::velocity}, {"angular_velocity", Field::angular_velocity},
-    {"energy", Field::energy},     {"contact_force", Field::contact_impulse},
-    {"modal", Field::modal},       {"vertices", Field::vertices}};
-
-struct Request {
-  std::string file;
-  Field field;
-  int body = 0;
-};
-
-std::vector<Request> requests_of(const Scene& scene) {
-  std::vector<Request> requests;
-  for (const auto& [name, field] : fields) {
-    if (std::ranges::count(scene.output.fields, name) == 0) {
-      continue;
-    }
-    if (field != Field::modal && field != Field::vertices) {
-      requests.push_back({std::string(name) + ".npy", field});
-      continue;
-    }
-    for (int body = 0; body < std::ssize(scene.bodies); ++body) {
-      requests.push_back({std::string(name) + "_" + scene.bodies[body].name + ".npy", field, body});
-    }
-  }
-  return requests;
-}
-
-std::string triangles_file(const Body& body) {
-  return "triangles_" + body.name + ".npy";
-}
 
 NpyType type_of(Precision precision) {
   return precision == Precision::float32 ? NpyType::float32 : NpyType::float64;
@@ -62,24 +31,10 @@ void write_triangles(const std::filesystem::path& path, const SurfaceMesh& surfa
 
 }  // namespace
 
-std::vector<std::string> array_files(const Scene& scene) {
-  std::vector<std::string> files;
-  if (!scene.output.fields.empty()) {
-    files.emplace_back("time.npy");
-  }
-  for (const Request& request : requests_of(scene)) {
-    files.push_back(request.file);
-    if (request.field == Field::vertices) {
-      files.push_back(triangles_file(scene.bodies[request.body]));
-    }
-  }
-  return files;
-}
-
 double array_bytes(const Scene& scene, const Batch& batch, Precision precision,
                    std::int64_t frames) {
   double frame_bytes = scene.output.fields.empty() ? 0 : sizeof(double);
-  for (const Request& request : requests_of(scene)) {
+  for (const ArrayRequest& request : requests_of(scene)) {
     frame_bytes += static_cast<double>(product(batch.shape(request.field, request.body))) *
                    static_cast<double>(batch.worlds()) * size_of(type_of(precision));
   }
@@ -97,19 +52,18 @@ Recorder::Recorder(const Scene& scene, Batch& batch, Precision precision, const 
                    const std::filesystem::path& folder)
     : batch_(batch), type_(type_of(precision)), schedule_(schedule), times_(folder / "time.npy") {
   times_.append(npy_header(NpyType::float64, {schedule.frames()}));
-  for (const Request& request : requests_of(scene)) {
+  for (const ArrayRequest& request : requests_of(scene)) {
     std::vector<std::int64_t> shape = batch.shape(request.field, request.body);
     shape.insert(shape.begin(), {batch.worlds(), schedule.frames()});
     tracks_.emplace_back(request.field, request.body, folder / request.file, type_, shape);
     if (tracks_.size() > max_open_files) {
       tracks_.back().array.rest();
     }
-    if (request.field == Field::contact_impulse) {
-      last_impulse_.resize(batch.worlds() * tracks_.back().numbers);
+    if (request.field == Field::contact_impulse || request.field == Field::fluid_impulse) {
+      tracks_.back().last_impulse.resize(batch.worlds() * tracks_.back().numbers);
     }
     if (request.field == Field::vertices) {
-      write_triangles(folder / triangles_file(scene.bodies[request.body]),
-                      batch.surface(request.body));
+      write_triangles(folder / request.triangles_file, batch.surface(request.body));
     }
   }
 }
@@ -133,8 +87,8 @@ void Recorder::record(Track& track, std::int64_t frame) {
   for (std::int64_t first = 0; first < batch_.worlds(); first += stride) {
     doubles_.resize(std::min(stride, batch_.worlds() - first) * track.numbers);
     batch_.read(track.field, std::span(doubles_), track.body, first);
-    if (track.field == Field::contact_impulse) {
-      impulse_to_force(frame, first * track.numbers);
+    if (!track.last_impulse.empty()) {
+      impulse_to_force(track, frame, first * track.numbers);
     }
     if (type_ == NpyType::float32) {
       floats_.assign(doubles_.begin(), doubles_.end());
@@ -145,9 +99,9 @@ void Recorder::record(Track& track, std::int64_t frame) {
   }
 }
 
-void Recorder::impulse_to_force(std::int64_t frame, std::int64_t first_number) {
+void Recorder::impulse_to_force(Track& track, std::int64_t frame, std::int64_t first_number) {
   const double interval = frame == 0 ? 0 : schedule_.time_of(frame) - schedule_.time_of(frame - 1);
-  auto last = last_impulse_.begin() + first_number;
+  auto last = track.last_impulse.begin() + first_number;
   for (double& number : doubles_) {
     const double gained = number - std::exchange(*last++, number);
     number = frame == 0 ? 0 : gained / interval;

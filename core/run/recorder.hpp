@@ -12,15 +12,13 @@
 
 namespace undula {
 
-/// The names of the .npy files that a scene's `[output]` asks for.
-std::vector<std::string> array_files(const Scene& scene);
-
-/// Their size in bytes. A real number, because a mistaken scene can pass 2^63.
+/// The size of the .npy files that a scene's `[output]` asks for. A real number, because a mistaken
+/// scene can pass 2^63.
 double array_bytes(const Scene& scene, const Batch& batch, Precision precision,
                    std::int64_t frames);
 
-/// Writes those files. It holds a few tens of MB whatever the batch's size, and for
-/// `contact_force` three numbers for each body.
+/// Writes those files. It holds a few tens of MB whatever the batch's size, one world's
+/// frame of a field, and the last frame of each force.
 class Recorder {
  public:
   Recorder(const Scene& scene, Batch& batch, Precision precision, const Schedule& schedule,
@@ -40,10 +38,11 @@ class Recorder {
     int body;
     std::int64_t numbers;  ///< Of one world in one frame.
     FrameArray array;
+    std::vector<double> last_impulse;  ///< Of all worlds, if the array holds its rate of change.
   };
 
   void record(Track& track, std::int64_t frame);
-  void impulse_to_force(std::int64_t frame, std::int64_t first_number);
+  void impulse_to_force(Track& track, std::int64_t frame, std::int64_t first_number);
 
   Batch& batch_;
   NpyType type_;
@@ -52,7 +51,6 @@ class Recorder {
   std::list<Track> tracks_;
   std::vector<double> doubles_;
   std::vector<float> floats_;
-  std::vector<double> last_impulse_;
 };
 
 }  // namespace undula

@@ -11,9 +11,9 @@
 #include <fmt/format.h>
 #include <undula/error.hpp>
 
+#include "core/run/array_requests.hpp"
 #include "core/run/output_file.hpp"
 #include "core/run/run_json.hpp"
-#include "core/scene/keys.hpp"
 
 namespace undula {
 namespace {
@@ -35,12 +35,6 @@ fs::path nearest_present(fs::path path) {
     path = path.parent_path();
   }
   return path.empty() ? "." : path;
-}
-
-bool is_file_of_a_body(std::string_view name) {
-  return name.ends_with(".npy") && name.find('/') == name.npos &&
-         (name.starts_with("modal_") || name.starts_with("vertices_") ||
-          name.starts_with("triangles_") || name.starts_with("draws_"));
 }
 
 }  // namespace
@@ -74,16 +68,11 @@ std::vector<fs::path> ResultFolder::old_results() const {
     return {};
   }
   // run.json is first, so that it never outlives the files that it vouches for.
-  std::vector<std::string> names{"run.json", "summary.csv", "time.npy"};
-  for (const std::string_view field : output_field_names) {
-    if (field != "modal" && field != "vertices") {
-      names.push_back(fmt::format("{}.npy", field));
-    }
-  }
+  std::vector<std::string> names{"run.json", "summary.csv"};
+  std::ranges::move(common_array_files(), std::back_inserter(names));
   names.insert(names.end(), files_.begin(), files_.end());
   // A name like modal_fit.npy may be the user's own, unless the old run says that it wrote it.
-  std::ranges::copy_if(listed_files(path_ / "run.json"), std::back_inserter(names),
-                       is_file_of_a_body);
+  std::ranges::copy_if(listed_files(path_ / "run.json"), std::back_inserter(names), is_array_file);
 
   std::vector<fs::path> found;
   std::set<std::string_view> seen;

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "core/run/array_requests.hpp"
 #include "core/run/copy_draws.hpp"
 #include "core/run/recorder.hpp"
 #include "core/run/result_folder.hpp"
@@ -86,6 +87,7 @@ RunResult plan(const Scene& scene, const RunOptions& options, const Schedule& sc
   result.files.insert(result.files.begin(), {"run.json", "summary.csv"});
 
   warn(result, options, scene.warnings);
+  warn(result, options, unmet_fields(scene));
   constexpr double unnoticeable = 1e-5;  // Relative; the digits that one leaves off 1/60.
   if (std::abs(simulation.dt / scene.simulation.dt - 1) > unnoticeable) {
     warn(result, options,
@@ -101,6 +103,15 @@ RunResult plan(const Scene& scene, const RunOptions& options, const Schedule& sc
   return result;
 }
 
+std::vector<RunResult::Figure> figures_of(const Scene& scene, const Batch& batch) {
+  std::vector<RunResult::Figure> figures;
+  for (const Articulation& articulation : scene.articulations) {
+    const auto body = static_cast<int>(scene.bodies.size() + figures.size());
+    figures.push_back({articulation.name, batch.joint_names(body), batch.link_names(body)});
+  }
+  return figures;
+}
+
 void write_run_json(const RunResult& result) {
   OutputFile file(result.folder / "run.json");
   file.append(to_json(result));
@@ -109,11 +120,16 @@ void write_run_json(const RunResult& result) {
 
 }  // namespace
 
+std::vector<std::string> RunResult::body_names() const {
+  return body_names_of(scene);
+}
+
 std::optional<double> RunResult::body_steps_per_second() const {
-  if (device.emulated || !complete || steps == 0 || seconds.step <= 0) {
+  const std::size_t bodies = scene.bodies.size() + scene.articulations.size();
+  if (device.emulated || !complete || steps == 0 || bodies == 0 || seconds.step <= 0) {
     return std::nullopt;
   }
-  return static_cast<double>(scene.simulation.worlds) * static_cast<double>(scene.bodies.size()) *
+  return static_cast<double>(scene.simulation.worlds) * static_cast<double>(bodies) *
          static_cast<double>(steps) / seconds.step;
 }
 
@@ -131,6 +147,7 @@ RunResult run_scene(const Scene& scene, const RunOptions& options) {
   result.device = batch.device();
   result.device_reason = batch.device_reason();
   result.bytes_per_world = batch.bytes_per_world();
+  result.figures = figures_of(scene, batch);
   warn(result, options, batch.warnings());
   result.seconds.setup = watch.lap();
 

@@ -117,9 +117,9 @@ std::string to_json(const RunResult& result) {
   json["emulated"] = result.device.emulated;
   json["precision"] = result.precision == Precision::float32 ? "single" : "double";
   json["worlds"] = result.scene.simulation.worlds;
-  json["bodies"] = Json::array();
-  for (const Body& body : result.scene.bodies) {
-    json["bodies"].push_back(body.name);
+  json["bodies"] = result.body_names();
+  for (const RunResult::Figure& figure : result.figures) {
+    json["figures"][figure.name] = {{"joints", figure.joints}, {"links", figure.links}};
   }
   json["steps"] = result.steps;
   json["frames"] = result.frames;
@@ -130,6 +130,12 @@ std::string to_json(const RunResult& result) {
   json["max_strain"] = result.max_strain;
   json["mean_first_energy"] = result.mean_first_energy;
   json["mean_last_energy"] = result.mean_last_energy;
+  if (result.scene.fluid) {
+    json["couple_faces"] = result.couple_faces;
+    json["sampled_faces"] = result.sampled_faces;
+    json["pressure_iterations"] = result.pressure_iterations;
+    json["substeps"] = result.substeps;
+  }
   json["seconds"]["setup"] = result.seconds.setup;
   json["seconds"]["step"] = result.seconds.step;
   json["seconds"]["write"] = result.seconds.write;

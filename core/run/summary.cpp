@@ -72,6 +72,10 @@ struct Tally {
   double max_strain = 0;
   double first_energy = 0;
   double last_energy = 0;
+  double couple_faces = 0;
+  double sampled_faces = 0;
+  double pressure_iterations = 0;
+  double substeps = 0;
 
   void add(std::int64_t world, const WorldReport& report, double first, double last) {
     if (report.stiff) {
@@ -89,6 +93,10 @@ struct Tally {
     max_strain = std::max(max_strain, report.max_strain);
     first_energy += first;
     last_energy += last;
+    couple_faces += report.couple_faces;
+    sampled_faces += report.sampled_faces;
+    pressure_iterations += report.pressure_iterations;
+    substeps += report.substeps;
   }
 
   std::vector<std::string> warnings(const Scene& scene) const {
@@ -167,6 +175,10 @@ std::vector<std::string> Summary::finish(RunResult& result) {
   result.max_strain = tally.max_strain;
   result.mean_first_energy = tally.first_energy / sound;
   result.mean_last_energy = tally.last_energy / sound;
+  result.couple_faces = tally.couple_faces / sound;
+  result.sampled_faces = tally.sampled_faces / sound;
+  result.pressure_iterations = tally.pressure_iterations / sound;
+  result.substeps = tally.substeps / sound;
   return tally.warnings(result.scene);
 }
 

@@ -133,12 +133,10 @@ struct Checker {
       }
       names.push_back(body.name);
     }
+    for (const Articulation& articulation : scene.articulations) {
+      names.push_back(articulation.name);
+    }
     if (std::ranges::find(names, force.body) == names.end()) {
-      if (std::ranges::count(scene.articulations, force.body, &Articulation::name) > 0) {
-        fail("body", fmt::format("is '{}', an articulation; a force acts only on a [[body]], so "
-                                 "use a [[drive]] with kind = \"torque\"",
-                                 force.body));
-      }
       fail("body",
            fmt::format("is '{}', which names no body; {}", force.body, suggest(force.body, names)));
     }

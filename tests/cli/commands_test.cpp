@@ -128,6 +128,18 @@ TEST_F(Commands, InspectDescribesAMesh) {
   EXPECT_THAT(undula("inspect cube.msh").out, HasSubstr("1 x 1 x 1"));
 }
 
+TEST_F(Commands, InspectDescribesAnArticulatedModel) {
+  folder.write("arm.xml", R"(<mujoco><worldbody><geom name="floor" type="plane"/>
+    <body name="arm"><joint name="elbow" type="slide" range="0 2"/><geom size="1" mass="3"/></body>
+    </worldbody></mujoco>)");
+  json result = ask("inspect arm.xml");
+  EXPECT_EQ(result["mass"], 3);
+  EXPECT_EQ(result["dofs"], 1);
+  EXPECT_EQ(result["links"][0]["shapes"][0]["radius"], 1);
+  EXPECT_THAT(result["warnings"].dump(), HasSubstr("floor"));
+  EXPECT_THAT(undula("inspect arm.xml").out, HasSubstr("elbow: slide, 0 to 2 m"));
+}
+
 TEST_F(Commands, DevicesListsTheCpuAndSaysWhyThereIsNoGpu) {
   json result = ask("devices");
   ASSERT_EQ(result["devices"].size(), 1U);

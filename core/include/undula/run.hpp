@@ -48,7 +48,24 @@ struct RunResult {
     double write = 0;  ///< Reading the state and writing the files.
   } seconds;
 
-  /// While stepping. Nothing for an emulated device, whose speed means nothing.
+  /// What the columns of an articulation's arrays stand for.
+  struct Figure {
+    std::string name;
+    std::vector<std::string> joints;
+    std::vector<std::string> links;
+  };
+  std::vector<Figure> figures{};  ///< One for each of the scene's articulations.
+
+  // With a fluid: means over the substeps of the worlds that did not fail.
+  double couple_faces = 0;
+  double sampled_faces = 0;
+  double pressure_iterations = 0;
+  double substeps = 0;  ///< Per step.
+
+  /// The names of the bodies, then of the articulations: the order of every result.
+  std::vector<std::string> body_names() const;
+
+  /// While stepping. Nothing without a body, or on an emulated device, whose speed means nothing.
   std::optional<double> body_steps_per_second() const;
 };
 

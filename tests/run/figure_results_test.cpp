@@ -1,0 +1,103 @@
+#include <cmath>
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+#include <undula/undula.hpp>
+
+#include "tests/run/results.hpp"
+
+namespace undula::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Key;
+
+/// A wheel on a fixed axle, with 0.4 kg m^2 about it, and a cap that is welded to it.
+constexpr const char* wheel_model = R"(<mujoco><option timestep="1"/><worldbody>
+  <body name="hub" pos="0 0 1"><joint name="axle"/><geom size="0.5" mass="4"/>
+    <body name="cap" pos="1 0 0"/></body></worldbody></mujoco>)";
+
+constexpr const char* wheel_scene = R"(
+simulation = { duration = 0.1, gravity = [0, 0, 0] }
+articulation = [{ name = "wheel", model = "wheel.xml" }]
+body = [{ name = "ball", shape = "sphere", radius = 0.1, modes = 0, position = [3, 0, 0] }]
+drive = [{ joint = "axle", kind = "torque" }]
+vary = { "axle.offset" = { values = [2, 4] } }
+output = { fields = ["position", "modal", "vertices", "joints", "joint_velocities", "links"] }
+)";
+
+class FigureResults : public testing::Test {
+ protected:
+  FigureResults() {
+    scratch.write("wheel.xml", wheel_model);
+    options.folder = scratch.path() / "out";
+    options.if_taken = IfTaken::overwrite;
+    options.batch.backend = BackendKind::cpu;
+  }
+
+  RunResult run(const std::string& text, const std::vector<std::string>& overrides = {}) {
+    return run_scene(parse_scene(text, scratch.path() / "scene.toml", overrides), options);
+  }
+
+  Array array(const std::string& name) const { return Array(options.folder / (name + ".npy")); }
+  auto json() const { return nlohmann::json::parse(read_text(options.folder / "run.json")); }
+
+  ScratchFolder scratch;
+  RunOptions options;
+};
+
+TEST_F(FigureResults, ArticulationsFollowTheBodiesAndHaveArraysOfTheirOwn) {
+  EXPECT_THAT(run(wheel_scene).files,
+              ElementsAre("run.json", "summary.csv", "time.npy", "position.npy", "modal_ball.npy",
+                          "vertices_ball.npy", "triangles_ball.npy", "vertices_wheel.npy",
+                          "triangles_wheel.npy", "joints_wheel.npy", "joint_velocities_wheel.npy",
+                          "links_wheel.npy"));
+  EXPECT_THAT(array("position").shape, ElementsAre(2, 11, 2, 3));
+  EXPECT_EQ(array("position").at({0, 10, 0, 0}), 3);
+  EXPECT_EQ(array("position").at({0, 10, 1, 2}), 1);
+  EXPECT_THAT(array("joints_wheel").shape, ElementsAre(2, 11, 1));
+  EXPECT_THAT(array("links_wheel").shape, ElementsAre(2, 11, 2, 7));
+
+  // 4 N m for 0.1 s. A first-order step may miss the angle by one part in the 50 steps.
+  const double angle = array("joints_wheel").at({1, 10, 0});
+  EXPECT_NEAR(angle, 0.05, 0.0011);
+  EXPECT_NEAR(array("joint_velocities_wheel").at({1, 10, 0}), 1, 1e-5);
+  EXPECT_NEAR(array("joint_velocities_wheel").at({0, 10, 0}), 0.5, 1e-5);
+  EXPECT_NEAR(array("links_wheel").at({1, 10, 1, 1}), std::sin(angle), 1e-6);
+  EXPECT_NEAR(array("links_wheel").at({1, 10, 1, 6}), std::sin(angle / 2), 1e-6);
+}
+
+TEST_F(FigureResults, RunJsonNamesTheColumnsAndHoldsTheResolvedTables) {
+  run(wheel_scene);
+  const nlohmann::json run_json = json();
+  EXPECT_EQ(run_json["bodies"].dump(), R"(["ball","wheel"])");
+  EXPECT_EQ(run_json["figures"].dump(), R"({"wheel":{"joints":["axle"],"links":["hub","cap"]}})");
+  EXPECT_THAT(run_json["warnings"].dump(), HasSubstr("<option timestep>"));
+  EXPECT_FALSE(run_json.contains("couple_faces"));
+  EXPECT_EQ(run_json["scene"]["articulation"][0]["root"], "model");
+  EXPECT_EQ(run_json["scene"]["drive"][0]["kind"], "torque");
+  EXPECT_FALSE(run_json["scene"]["drive"][0].contains("stiffness"));
+}
+
+TEST_F(FigureResults, AForceActsOnAnArticulation) {
+  run(R"(simulation = { duration = 0.1 }
+         articulation = [{ name = "wheel", model = "wheel.xml", root = "free" }]
+         force = [{ body = "wheel", force = [8, 0, 0] }])");
+  EXPECT_NEAR(array("velocity").at({0, 10, 0, 0}), 8 * 0.1 / 4, 1e-5);
+}
+
+TEST_F(FigureResults, OverwritingRemovesAFiguresArraysButNotTheUsersOwn) {
+  run(wheel_scene);
+  scratch.write("out/pressure.npy", "mine");
+  scratch.write("out/joints_fit.npy", "mine");
+  const RunResult result = run(wheel_scene, {"output.fields=[pressure]"});
+  EXPECT_THAT(contents_of(options.folder),
+              ElementsAre(Key("joints_fit.npy"), Key("pressure.npy"), Key("run.json"),
+                          Key("summary.csv"), Key("time.npy")));
+  EXPECT_THAT(result.warnings, Contains(HasSubstr("'pressure', but the scene has no [fluid]")));
+}
+
+}  // namespace
+}  // namespace undula::test
