@@ -178,6 +178,19 @@ TEST_F(Commands, TheEmulatedPluginRunsLikeTheCpuAndIsNeverTimed) {
   EXPECT_EQ(ask("devices")["devices"].back()["emulated"], true);
 }
 
+TEST_F(Commands, ModesOnTheEmulatedPluginAreThoseOfTheCpu) {
+  if (std::string_view(UNDULA_EMULATED_PLUGIN).empty()) {
+    GTEST_SKIP() << "built without the CUDA Toolkit";
+  }
+  environment += "'" UNDULA_EMULATED_PLUGIN "'";
+  const auto hertz = [&](const std::string& backend) -> std::vector<double> {
+    return ask("modes cube.msh --count 4 --backend " + backend)["frequencies_hz"];
+  };
+  const std::vector<double> cpu = hertz("cpu");
+  ASSERT_EQ(cpu.size(), 4U);
+  EXPECT_THAT(hertz("cuda"), Pointwise(DoubleNear(1e-9 * cpu[0]), cpu));  // Both converge to 1e-9.
+}
+
 class Examples : public Commands {
  protected:
   void expect_no_warnings(const std::string& options) const {

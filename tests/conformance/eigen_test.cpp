@@ -128,6 +128,15 @@ TEST_P(EigenSolve, ANearlyIncompressibleBodyAgrees) {
   }
 }
 
+TEST_P(EigenSolve, ASlenderClampedBeamAgreesAndBendsAsBeamTheorySays) {
+  const double side = 0.01;
+  // Rounding grows with the fourth power of the slenderness, to about 1e8 epsilon.
+  const ModalBasis basis =
+      expect_agreement(make_box({1, side, side}, 40), {.count = 6, .fix = "x<-0.4999"}, 1e-7).cuda;
+  const double euler_bernoulli = 3.51602 * side / std::sqrt(12.0);
+  EXPECT_NEAR(std::sqrt(basis.eigenvalues[0]) / euler_bernoulli, 1, 0.005);
+}
+
 TEST_P(EigenSolve, MissesNoneOfAModeThatManyPartsRepeat) {
   TetMesh row = unit_tet();
   for (int copy = 1; copy < 11; ++copy) {
@@ -162,6 +171,7 @@ TEST_P(EigenSolve, AnEmbeddedBodyAgrees) {
 
 TEST_P(EigenSolve, FindsEveryModeOfATinyMesh) {
   expect_agreement(unit_tet(), {.count = 6, .order = 1});
+  expect_agreement(unit_tet(), {.count = 3, .order = 1, .fix = "z<0.5"});
   // Its edge nodes must be on the surface, because some modes leave every corner at rest.
   expect_agreement(geometry::to_quadratic(unit_tet()), {.count = 24});
   expect_agreement(make_box({1, 1, 1}, 2), {.count = 74, .order = 1});
