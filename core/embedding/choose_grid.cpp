@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include <undula/error.hpp>
+
+#include "core/embedding/thickness.hpp"
 
 namespace undula::embedding {
 namespace {
@@ -33,25 +34,6 @@ constexpr double accepted_shortfall = 0.04;
 constexpr double least_gain = 0.02;
 constexpr double refinement = 0.7;
 
-double total_area(const SurfaceMesh& surface) {
-  double area = 0;
-  for (const auto& corners : surface.triangles) {
-    area += norm(area_of(triangle_of(surface, corners)));
-  }
-  return area;
-}
-
-double thickness_along(const Occupancy& occupancy, const Vector3& from, const Vector3& direction) {
-  // Nearer to the surface than one step, a sample may belong to either side.
-  constexpr double stride = 0.5;
-  double depth = 1;
-  while (depth <= Thicknesses::ample &&
-         occupancy.at(Simplex::around(sum(from, scaled(direction, depth)))) != empty_sample) {
-    depth += stride;
-  }
-  return std::min(depth - stride / 2, Thicknesses::ample);
-}
-
 [[noreturn]] void refuse_empty(bool open) {
   throw InputError(fmt::format(
       "the surface encloses no volume: {}; a body must be a solid, so give a sheet its thickness",
@@ -59,37 +41,6 @@ double thickness_along(const Occupancy& occupancy, const Vector3& from, const Ve
 }
 
 }  // namespace
-
-Thicknesses::Thicknesses(const SurfaceMesh& surface, const SampledSolid& solid) {
-  constexpr int place_count = 2000;
-  const double spacing = total_area(surface) / place_count;
-  double area = 0;
-  for (const auto& corners : surface.triangles) {
-    const Triangle own = triangle_of(surface, corners);
-    area += norm(area_of(own));
-    while ((static_cast<double>(steps_.size()) + 0.5) * spacing < area) {
-      // Multiples of the inverse plastic number and its square fill a square evenly.
-      const auto number = static_cast<double>(steps_.size());
-      const double u = std::fmod(0.3 + 0.7548776662466927 * number, 1.0);
-      const double v = std::fmod(0.3 + 0.5698402909980532 * number, 1.0);
-      const Triangle triangle = to_steps(solid.grid, own);
-      const Vector3 place = u + v < 1 ? point_on(triangle, u, v) : point_on(triangle, 1 - u, 1 - v);
-      const Vector3 normal = normalised(area_of(triangle));
-      steps_.push_back(std::max(thickness_along(solid.occupancy, place, normal),
-                                thickness_along(solid.occupancy, place, scaled(normal, -1))));
-    }
-  }
-}
-
-double Thicknesses::share_below(double steps) const {
-  const auto count = std::ranges::count_if(steps_, [&](double each) { return each < steps; });
-  return static_cast<double>(count) / static_cast<double>(steps_.size());
-}
-
-double Thicknesses::shortfall() const {
-  return 1 - std::accumulate(steps_.begin(), steps_.end(), 0.0) /
-                 (ample * static_cast<double>(steps_.size()));
-}
 
 double longest_side(const SurfaceMesh& surface) {
   Vector3 low = surface.vertices[surface.triangles[0][0]];

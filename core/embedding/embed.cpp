@@ -12,6 +12,7 @@
 #include "core/embedding/attachment.hpp"
 #include "core/embedding/choose_grid.hpp"
 #include "core/embedding/inner_walls.hpp"
+#include "core/embedding/thickness.hpp"
 #include "core/geometry/caps.hpp"
 #include "core/geometry/mesh_checks.hpp"
 
@@ -80,6 +81,12 @@ void check_thickness(const SurfaceMesh& surface, const SampledSolid& solid,
         "{}; the modes that bend those parts are inaccurate or missing at a resolution of {}, so "
         "raise it until the frequencies settle, or give a volume mesh",
         describe(accurate_thickness), resolution));
+  } else if (const std::optional<Vector3> place = find_slender_place(surface, solid)) {
+    warnings.push_back(
+        fmt::format("the part at [{:.4g}, {:.4g}, {:.4g}] is too slender for a resolution of {}: "
+                    "it follows the "
+                    "rest, but its own modes are inaccurate or missing",
+                    (*place)[0], (*place)[1], (*place)[2], resolution));
   }
 }
 

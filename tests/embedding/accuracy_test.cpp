@@ -150,6 +150,20 @@ TEST(EmbeddedCantilever, MatchesBeamTheoryHeldByAFaceOrByAVolume) {
   }
 }
 
+TEST(SlowEmbeddedShell, ThirtyTimesWiderThanThickMatchesMembraneTheory) {
+  // Lamb's thin sphere: (omega R)^2 (1 - nu^2) / E is the lower root of
+  // x^2 - (7 + 3 nu) x + 4 (1 - nu^2), five times over. Bending adds about 0.2%.
+  const double root = (7.9 - std::sqrt(7.9 * 7.9 - 16 * 0.91)) / 2;
+  const double half = 1.0 / 30;
+  const ModalBasis basis =
+      embedded(together(sphere_surface(1 + half, 16), inside_out(sphere_surface(1 - half, 16))), 5);
+  EXPECT_THAT(basis.warnings, IsEmpty());
+  for (const double value : basis.eigenvalues) {
+    std::printf("%+.2f%%\n", 100 * (std::sqrt(value * 0.91 / root) - 1));
+    EXPECT_NEAR(std::sqrt(value * 0.91 / root), 1, 0.02);
+  }
+}
+
 TEST(SlowEmbeddedPlate, FiftyTimesWiderThanThickMatchesKirchhoff) {
   const double thickness = 0.02;
   const ModalBasis basis = embedded(box_surface({1, 1, thickness}), 3);

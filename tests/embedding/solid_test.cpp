@@ -100,6 +100,7 @@ TEST(EmbeddedVertices, FollowAnyLinearFieldEvenOnPartsThatTheGridMisses) {
   for (const int order : {1, 2}) {
     const fem::Discretisation body = embedding::embed(surface, {.order = order, .resolution = 8});
     EXPECT_EQ(body.parts.count, 1);
+    EXPECT_THAT(body.warnings, ElementsAre(HasSubstr("too slender")));
     fem::Matrix places(3 * std::ssize(body.mesh.nodes), 1);
     for (std::int64_t row = 0; row < places.rows; ++row) {
       places(row, 0) = body.mesh.nodes[row / 3][row % 3];
