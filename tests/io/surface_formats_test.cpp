@@ -176,8 +176,7 @@ TEST_F(Off, TakesEveryFormOfHeaderAndVertex) {
            "OFF\n3 1 0\n0 0 0 9 9 9\n1 0 0 9 9 9\n0 1 0 9 9 9\n",
            "COFF\n3 1 0\n0 0 0 9 9 9 255\n1 0 0 9 9 9\n0 1 0 9\n",
            "NOFF\n3 1 0\n0 0 0 0 0 1 1 0 0 0 0 1 0 1 0 0 0 1\n",
-           "STCNOFF\n3 1 0\n0 0 0 0 0 1 9 9 9 9 0 0\n1 0 0 0 0 1 9 9 9 9 1 0\n0 1 0 0 0 1 9 9 9 9 "
-           "0 1\n",
+           "STCOFF\n3 1 0\n0 0 0 9 9 9 9 0 0\n1 0 0 9 9 9 9 1 0\n0 1 0 9 9 9 9 0 1\n",
            "4nOFF\n3\n3 1 0\n0 0 0 1\n2 0 0 2\n0 -4 0 -4\n",
        }) {
     const SurfaceFile file = read("a.off", std::string(start) + "3 0 1 2 0.5 0.5 0.5 1\n");
