@@ -12,6 +12,7 @@ add_subdirectory(batch)
 add_subdirectory(figure)
 add_subdirectory(tank)
 add_subdirectory(collision)
+add_subdirectory(sampling)
 
 # Apart from the solver, so that its tests build without it.
 add_library(undula_placement STATIC batch/placement_check.cpp batch/solid.cpp)
@@ -23,4 +24,4 @@ add_library(undula INTERFACE)
 add_library(undula::undula ALIAS undula)
 target_link_libraries(undula INTERFACE undula_run undula_batch undula_scene undula_fem undula_io
                                        undula_embedding undula_geometry undula_collision
-                                       undula_articulation)
+                                       undula_articulation undula_sampling)

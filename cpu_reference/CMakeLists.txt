@@ -4,6 +4,10 @@ add_library(undula_cpu STATIC backend.cpp lbvh.cpp machine.cpp thread_pool.cpp)
 target_sources(undula_cpu PRIVATE aabb4.cpp collider.cpp mesh_lbvh.cpp pair_search.cpp tank.cpp)
 target_link_libraries(undula_cpu PUBLIC undula_headers PRIVATE Threads::Threads)
 
+# Sample sets must be the GPU's, bit for bit.
+target_sources(undula_cpu PRIVATE sampler.cpp)
+set_source_files_properties(sampler.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno")
+
 # The kernels are compiled once for each instruction set, and the backend chooses at run time.
 function(undula_add_cpu_kernels isa)
   add_library(undula_cpu_${isa} OBJECT kernels.cpp)
@@ -28,3 +32,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   undula_add_cpu_kernels(avx2 -mavx2 -mfma)
   target_compile_definitions(undula_cpu PRIVATE UNDULA_HAVE_AVX2)
 endif()
+
+# What the sampling array is measured against. Only tests and benchmarks link it.
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+add_library(undula_baselines STATIC EXCLUDE_FROM_ALL dense_coupling.cpp sequential_fill.cpp)
+target_link_libraries(undula_baselines PUBLIC undula_sampling PRIVATE Eigen3::Eigen)
+target_compile_definitions(undula_baselines PRIVATE EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE)

@@ -6,6 +6,7 @@
 #include "cpu_reference/lbvh.hpp"
 #include "cpu_reference/machine.hpp"
 #include "cpu_reference/memory.hpp"
+#include "cpu_reference/sampler.hpp"
 #include "cpu_reference/tank.hpp"
 #include "cpu_reference/thread_pool.hpp"
 
@@ -119,6 +120,10 @@ class CpuBackend final : public Backend {
   std::unique_ptr<BackendCollider> create_collider(MeshSet&& meshes,
                                                    const ColliderOptions& options) override {
     return make_collider(std::move(meshes), options);
+  }
+
+  std::unique_ptr<BackendSampler> create_sampler(int threads) override {
+    return make_sampler(threads);
   }
 
  private:

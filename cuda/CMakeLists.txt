@@ -12,13 +12,16 @@ add_library(undula_cuda MODULE
   kernels.cu
   lbvh.cu
   pair_search.cu
+  sampler.cpp
+  sampling.cu
+  scan.cu
   sort.cu
   tank.cu
   tank_batch.cpp
   vertices.cu
 )
 # Without fused multiply-adds, the same poses give the same faces as on the CPU.
-set_source_files_properties(tank.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+set_source_files_properties(sampling.cu tank.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 
 # Makes `target` a self-contained plug-in that exports only its visible `undula_*` C functions.
 function(undula_make_plugin target)

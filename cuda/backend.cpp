@@ -7,6 +7,7 @@
 #include "cuda/kernels.hpp"
 #include "cuda/lbvh.hpp"
 #include "cuda/memory.hpp"
+#include "cuda/sampler.hpp"
 #include "cuda/tank_batch.hpp"
 #include "cuda/vertices.hpp"
 
@@ -159,6 +160,11 @@ class CudaBackend final : public Backend {
                                                    const ColliderOptions&) override {
     const DeviceScope scope(device_.index);
     return make_collider(meshes);
+  }
+
+  std::unique_ptr<BackendSampler> create_sampler(int) override {
+    const DeviceScope scope(device_.index);
+    return make_sampler();
   }
 
  private:

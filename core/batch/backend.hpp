@@ -55,6 +55,8 @@ class BackendBatch {
   virtual void detect(int body, const Vec3<double>& offset, std::span<Detection> out) = 0;
 };
 
+class BackendSampler;  // See core/sampling/backend.hpp.
+
 struct BatchSize {
   std::int64_t worlds;
   Precision precision;
@@ -74,13 +76,14 @@ class Backend {
   virtual std::unique_ptr<BackendTree> create_tree(std::span<const Aabb> boxes) = 0;
   virtual std::unique_ptr<BackendCollider> create_collider(MeshSet&& meshes,
                                                            const ColliderOptions& options) = 0;
+  virtual std::unique_ptr<BackendSampler> create_sampler(int threads) = 0;
 };
 
 std::unique_ptr<Backend> open_cpu_backend();
 
 /// Raise this with any change to a type that this header or core/tank/backend.hpp reaches: the
 /// plug-in shares them all.
-inline constexpr int plugin_version = 5;
+inline constexpr int plugin_version = 6;
 
 /// What the CUDA plug-in's one exported function returns.
 struct PluginTable {

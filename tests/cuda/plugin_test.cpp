@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <undula/collision.hpp>
 #include <undula/error.hpp>
+#include <undula/sampling.hpp>
 #include <undula/validate.hpp>
 
 #include "tests/conformance/scenes.hpp"
@@ -84,6 +85,31 @@ TEST_F(EmulatedPlugin, AColliderLaunchesNoMoreForManyMeshesAndAllocatesOnlyAtFir
     return launches("") - launched;
   };
   EXPECT_EQ(launches_for(500), launches_for(2));
+}
+
+TEST_F(EmulatedPlugin, ASamplerLaunchesEveryKernelAndAllocatesOnlyAtFirst) {
+  const std::vector<SamplingLink> links(3, {.radius = 1});
+  Sampler sampler({.backend = BackendKind::cuda, .cell = 0.1, .edge_rule = false});
+  const auto frame = [&](std::size_t count) {
+    std::vector<Vector3> at_faces(count);
+    std::vector<Vector3> at_samples(sampler.sample(links, std::vector<SamplingFace>(count)).size());
+    sampler.gather_forces(at_faces, at_samples);
+    sampler.interpolate(at_samples, at_faces);
+  };
+  frame(100);
+  const std::vector<const char*> kernels{
+      "clear_arrays",   "map_faces",           "elect_faces",        "mark_samples",
+      "ensure_samples", "scan_tiles",          "add_earlier_tiles",  "list_samples",
+      "choose_donors",  "bound_sample_leaves", "bound_sample_nodes", "rescue_faces",
+      "enlist_takers",  "order_takers",        "interpolate_faces",  "gather_at_samples"};
+  std::vector<std::int64_t> before(kernels.size());
+  std::ranges::transform(kernels, before.begin(), launches);
+  const std::int64_t allocated = allocations();
+  frame(105);
+  EXPECT_EQ(allocations(), allocated);
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    EXPECT_GT(launches(kernels[i]), before[i]) << kernels[i];
+  }
 }
 
 TEST_F(EmulatedPlugin, IsListedAsEmulatedAndNeverChosenAutomatically) {

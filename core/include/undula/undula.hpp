@@ -12,6 +12,7 @@
 #include <undula/modes.hpp>
 #include <undula/modes_file.hpp>
 #include <undula/run.hpp>
+#include <undula/sampling.hpp>
 #include <undula/scene.hpp>
 #include <undula/state.hpp>
 #include <undula/surface.hpp>
