@@ -5,6 +5,8 @@ target_link_libraries(undula_bench_meshes PUBLIC undula_headers)
 
 add_executable(undula_bench collision.cpp main.cpp stages.cpp)
 target_link_libraries(undula_bench PRIVATE undula::undula undula_bench_meshes benchmark::benchmark)
+target_sources(undula_bench PRIVATE sampling.cpp ../tests/sampling/figure.cpp)
+target_link_libraries(undula_bench PRIVATE undula_baselines)
 
 find_path(EMBREE_INCLUDE_DIR embree3/rtcore.h)
 find_library(EMBREE_LIBRARY embree3)

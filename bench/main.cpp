@@ -5,6 +5,7 @@
 #include <iostream>
 #include <string>
 
+#include "bench/sampling.hpp"
 #include "bench/stages.hpp"
 
 namespace undula::bench {
@@ -57,6 +58,12 @@ int run(int argc, char** argv) {
       if (gpu) {
         register_stage(stage, BackendKind::cuda, precision, smoke);
       }
+    }
+  }
+  for (const Stage& stage : sampling_stages()) {
+    register_stage(stage, BackendKind::cpu, Precision::float64, smoke);
+    if (gpu && stage.gpu_size > 0) {
+      register_stage(stage, BackendKind::cuda, Precision::float64, smoke);
     }
   }
   benchmark::RunSpecifiedBenchmarks();
