@@ -8,8 +8,8 @@ trap 'rm -rf "$work"' EXIT
 bundle="$work/a bundle"
 mkdir -p "$bundle/bin" "$bundle/lib/glibc" "$work/path"
 cp "$here"/../../scripts/bundle/* "$bundle"
-for program in "$bundle"/bin/undula{,_conformance,_bench} "$bundle/lib/glibc/ld.so" \
-  "$work"/path/{nvidia-smi,compute-sanitizer}; do
+for program in "$bundle"/bin/undula{,_conformance,_sampling_test,_bench} \
+  "$bundle/lib/glibc/ld.so" "$work"/path/{nvidia-smi,compute-sanitizer}; do
   install "$here/mock_program.sh" "$program"
 done
 ln -s /bin/false "$work/path/python3" # Starts faster than the real one.
@@ -42,7 +42,8 @@ passes_and_names_the_card_and_driver() {
   run_expecting 0
   expect '^Result: +PASSED' 'Mock Card, 1 MiB, 123.45' '^Revision: abc123' \
     '^devices +pass .* Mock Card$' '^conformance +pass .* 3 passed, 0 failed, 1 skipped' \
-    '^memcheck +pass' '^racecheck +pass' '^cuda-benchmarks +pass .* 1 timed' '^step/cuda/4096'
+    '^memcheck +pass' '^racecheck +pass' '^cuda-benchmarks +pass .* 1 timed' '^step/cuda/4096' \
+    '^sampling +pass .* 3 passed'
 }
 
 fails_without_a_gpu() {
