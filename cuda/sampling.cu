@@ -113,7 +113,7 @@ __global__ void __launch_bounds__(block_size)
 __global__ void __launch_bounds__(block_size)
     order_takers(SamplingInput input, SamplingSpace space) {
   if (item() < space.before_face[input.face_count]) {
-    sort_takers(space, item());
+    settle_takers(space, item());
   }
 }
 

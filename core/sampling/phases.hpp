@@ -60,7 +60,7 @@ UNDULA_TEAM_CALL void connect_faces(Gang& gang, int face_count, int sample_count
   }
   exclusive_scan(gang, space.taker_starts, sample_count + 1);
   gang.for_each(face_count, [&](int face) { enlist_taker<Gang>(space, face); });
-  gang.for_each(sample_count, [&](int sample) { sort_takers(space, sample); });
+  gang.for_each(sample_count, [&](int sample) { settle_takers(space, sample); });
 }
 
 /// Chooses the samples and every face's donors, and returns the number of samples. Shape s has the

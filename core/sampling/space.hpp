@@ -81,6 +81,7 @@ struct SamplingSpace {
   std::int32_t* taker_starts;  ///< [sample + 1]
   std::int32_t* taker_counts;  ///< [sample]
   std::int32_t* takers;        ///< Each sample's quadrants * face + slot, ascending.
+  double* taker_weights;       ///< Copied beside `takers`, so that a gather reads them in order.
 };
 
 /// Calls `visit(pointer, entries)` for every array.
@@ -104,6 +105,7 @@ void for_each_array(SamplingSpace& space, const SamplingCapacity& capacity, Visi
   visit(space.taker_starts, faces + 1);
   visit(space.taker_counts, faces);
   visit(space.takers, quadrants * faces);
+  visit(space.taker_weights, quadrants * faces);
 }
 
 }  // namespace undula::tank

@@ -33,9 +33,7 @@ UNDULA_HOST_DEVICE void sift_down(std::int32_t* heap, int count, int node, std::
 }
 
 /// A heap sort, since one sample may serve all faces. A single thread enlists them in order.
-UNDULA_HOST_DEVICE void sort_takers(const SamplingSpace& space, int sample) {
-  std::int32_t* takers = space.takers + space.taker_starts[sample];
-  const int count = space.taker_counts[sample];
+UNDULA_HOST_DEVICE void sort_takers(std::int32_t* takers, int count) {
   int ordered = 1;
   while (ordered < count && takers[ordered - 1] < takers[ordered]) {
     ++ordered;
@@ -50,6 +48,16 @@ UNDULA_HOST_DEVICE void sort_takers(const SamplingSpace& space, int sample) {
     const std::int32_t value = takers[last];
     takers[last] = takers[0];
     sift_down(takers, last, 0, value);
+  }
+}
+
+UNDULA_HOST_DEVICE void settle_takers(const SamplingSpace& space, int sample) {
+  const int first = space.taker_starts[sample];
+  const int end = space.taker_starts[sample + 1];
+  sort_takers(space.takers + first, end - first);
+  for (int i = first; i < end; ++i) {
+    const auto taker = static_cast<std::uint32_t>(space.takers[i]);
+    space.taker_weights[i] = space.donors[taker / quadrants].weight[taker % quadrants];
   }
 }
 
@@ -70,9 +78,8 @@ UNDULA_HOST_DEVICE Value gathered(const SamplingSpace& space, int sample, const 
                                   std::int64_t spacing = 1) {
   Value total{};
   for (int i = space.taker_starts[sample], end = space.taker_starts[sample + 1]; i < end; ++i) {
-    const auto taker = static_cast<std::uint32_t>(space.takers[i]);
-    const std::uint32_t face = taker / quadrants;
-    total += space.donors[face].weight[taker % quadrants] * at_faces[face * spacing];
+    const std::uint32_t face = static_cast<std::uint32_t>(space.takers[i]) / quadrants;
+    total += space.taker_weights[i] * at_faces[face * spacing];
   }
   return total;
 }
