@@ -25,6 +25,23 @@ void expect_turned_down(const std::string& plugin, const std::string& cause) {
   EXPECT_THAT(list.cuda_problem, HasSubstr(cause));
 }
 
+TEST(SetUp, ReportsTheProgressOfASolveButNotOfTheCache) {
+  const ScratchFolder folder;
+  const ScopedVariable cache("UNDULA_CACHE_DIR", folder.path());
+  std::vector<std::string> reports;
+  BatchOptions options{.backend = BackendKind::cpu};
+  options.on_modal_progress = [&](const std::string& body, const ModalProgress& progress) {
+    reports.push_back(body + " " + std::to_string(progress.wanted - progress.found));
+  };
+  const Batch cold(free_bar(3), options);
+  ASSERT_GE(reports.size(), 2U);
+  EXPECT_EQ(reports.front(), "body 3");
+  EXPECT_EQ(reports.back(), "body 0");
+  reports.clear();
+  const Batch warm(free_bar(3), options);
+  EXPECT_TRUE(reports.empty());
+}
+
 TEST(Plugin, AMissingFileIsNamed) {
   const ScratchFolder folder;
   expect_turned_down(folder.path() / "absent.so", "absent.so");

@@ -1,5 +1,7 @@
 // Fixed regions and the modes file, as users meet them.
 
+#include <set>
+
 #include <nlohmann/json.hpp>
 
 #include "tests/cli/program.hpp"
@@ -56,6 +58,35 @@ TEST_F(ModesCommand, AFileGivesASceneTheSameBitsAsItsMesh) {
                            "scale = 0.1\nfix = '" +
                            fix + "'"));
   }
+}
+
+TEST_F(ModesCommand, ASurfaceIsCachedByResolutionAndRegionAndMayBeSaved) {
+  folder.write("tet.obj",
+               "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
+  environment += " UNDULA_CACHE_DIR=cache";
+  const std::string command = "modes tet.obj --count 3 --order 1 --scale 0.1 --out tet.modes ";
+  std::set<double> lowest;
+  for (const char* options : {"--resolution 5", "--resolution 6", "--resolution 6 --fix x=0",
+                              "--resolution 6 --fix z=0"}) {
+    const json solved = ask(command + options);
+    EXPECT_EQ(ask(command + options), solved);
+    lowest.insert(solved["frequencies_hz"][0].get<double>());
+  }
+  EXPECT_EQ(lowest.size(), 4U);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path() / "cache"), {}), 4);
+  EXPECT_TRUE(results_of("mesh = 'tet.modes'") ==
+              results_of("mesh = 'tet.obj'\nmodes = 3\norder = 1\nscale = 0.1\nresolution = 6\n"
+                         "fix = 'z=0'"));
+}
+
+TEST_F(ModesCommand, AFileServesAsAnObstacleAtItsOwnScale) {
+  ask("modes cube.msh --count 0 --scale 0.5 --out saved");
+  const std::string body =
+      "mesh = 'cube.msh'\nmodes = 0\nscale = 0.05\n[[obstacle]]\n"
+      "position = [-0.25, -0.25, -0.48]\n";
+  const std::string expected = results_of(body + "mesh = 'cube.msh'\nscale = 0.5");
+  EXPECT_TRUE(results_of(body + "mesh = 'saved'") == expected);
+  EXPECT_FALSE(results_of(body + "mesh = 'saved'\nscale = 0.1") == expected);
 }
 
 TEST_F(ModesCommand, AFileIsNeverContradicted) {

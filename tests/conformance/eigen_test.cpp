@@ -101,6 +101,13 @@ TEST_P(EigenStages, EveryKernelAgreesWithTheCpu) {
   expect_agreement(bar_and_loose_tets(), {.count = 3, .order = 1});
 }
 
+TEST_P(EigenSolve, AFixedBodyHasNoRigidModesToProjectOut) {
+  const Both both = expect_agreement(make_box({3, 2, 1}, 2), {.count = 4, .fix = "x<-1"});
+  for (std::size_t i = 0; i < both.cpu.mode_integrals.size(); ++i) {
+    EXPECT_NEAR(both.cuda.mode_integrals.at(i), both.cpu.mode_integrals[i], 1e-6);
+  }
+}
+
 TEST_P(EigenSolve, ASphereMatchesLambWithinOnePercentMultiplicitiesIncluded) {
   const ModalBasis basis = expect_agreement(make_sphere(1), {.count = 27}).cuda;
   // Lamb's roots for Poisson's ratio 0.3 are omega R / c, with c the speed of shear waves.
