@@ -86,7 +86,7 @@ class Reader {
         builder_.add_link(element, outer.name_of(element), outer.link, outer.frame * pose);
     read_children(
         element,
-        {link, &mass, {}, &defaults_.find(element, "childclass", *outer.defaults), outer.suffix});
+        {link, &mass, {}, defaults_.find(element, "childclass", outer.defaults), outer.suffix});
     // MuJoCo puts the centre of a body without any mass at its `pos`, which `boundmass` reveals.
     Mass whole = mass.inertial.value_or(Mass{0, pose.position, {}});
     if (compiler_.inertia_from_geoms == Switch::on ||
@@ -120,7 +120,7 @@ class Reader {
   void read_frame(const Element& element, const Context& outer) {
     Context inner = outer;
     inner.frame = outer.frame * pose_of(element);
-    inner.defaults = &defaults_.find(element, "childclass", *outer.defaults);
+    inner.defaults = defaults_.find(element, "childclass", outer.defaults);
     read_children(element, inner);
   }
 
@@ -134,7 +134,7 @@ class Reader {
     const std::string separator = element.text("sep");
     const std::size_t digits = std::to_string(static_cast<int>(count)).size();
     Context inner = outer;
-    inner.defaults = &defaults_.find(element, "childclass", *outer.defaults);
+    inner.defaults = defaults_.find(element, "childclass", outer.defaults);
     Pose replica;
     for (int number = 0; number < count; ++number) {
       visit(element);
@@ -147,7 +147,7 @@ class Reader {
   }
 
   void read_geom(const Element& element, const Context& context) {
-    GeomSettings geom = defaults_.find(element, "class", *context.defaults).geom;
+    GeomSettings geom = defaults_.find(element, "class", context.defaults)->geom;
     geom.read(element, compiler_);
     if (context.link < 0) {
       const std::string name = element.text("name");
@@ -200,7 +200,7 @@ class Reader {
     JointSettings settings;
     settings.joint.kind = JointKind::free;
     if (element.name == "joint") {  // <freejoint> takes no defaults.
-      settings = defaults_.find(element, "class", *context.defaults).joint;
+      settings = defaults_.find(element, "class", context.defaults)->joint;
       settings.read(element);
     }
     if (settings.polynomial) {

@@ -195,8 +195,8 @@ void Defaults::read(const Element& element, DefaultClass& settings, const Compil
   }
 }
 
-const DefaultClass& Defaults::find(const Element& element, std::string_view attribute,
-                                   const DefaultClass& otherwise) const {
+const DefaultClass* Defaults::find(const Element& element, std::string_view attribute,
+                                   const DefaultClass* otherwise) const {
   const std::string name = element.text(attribute);
   if (name.empty()) {
     return otherwise;
@@ -205,7 +205,7 @@ const DefaultClass& Defaults::find(const Element& element, std::string_view attr
   if (found == classes_.end()) {
     element.fail(attribute, fmt::format("is '{}', which no <default> defines", name));
   }
-  return found->second;
+  return &found->second;
 }
 
 }  // namespace undula::articulated

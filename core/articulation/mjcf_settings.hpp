@@ -83,8 +83,8 @@ class Defaults {
   const DefaultClass& main() const { return classes_.at("main"); }
 
   /// The class that an element names in this attribute, if it does.
-  const DefaultClass& find(const Element& element, std::string_view attribute,
-                           const DefaultClass& otherwise) const;
+  const DefaultClass* find(const Element& element, std::string_view attribute,
+                           const DefaultClass* otherwise) const;
 
  private:
   void read(const Element& element, DefaultClass& settings, const Compiler& compiler);

@@ -12,8 +12,7 @@ constexpr std::string_view headings[] = {
     "ignored, as part of the world and not of the figure",
     "meshes are ignored, so walls and fluid do not see them, in",
     "the mass of meshes is left out; give an <inertial> to",
-    "cylinders and ellipsoids keep their inertia, but touch walls and fluid as a capsule, box or "
-    "sphere of equal volume, in",
+    "cylinders and ellipsoids keep their inertia, but get a simpler shape of equal volume, in",
     "the file gives no inertia, so it is computed from the shapes, for",
     "no real body has such an inertia, as two principal moments sum to less than the third, in",
     "a free root needs a mass; set root = \"fixed\" in the scene, or give one to",
