@@ -114,8 +114,9 @@ void AbaqusAssembly::end_instance(const Scanner& file, const Placement& placemen
     file.fail("*END INSTANCE has no *INSTANCE");
   }
   model_.scope = ++instances_;
+  const RawMesh& own = *open_;
   place(file, *std::exchange(instanced_, nullptr), placement);
-  place(file, *open_, placement);
+  place(file, own, placement);
   model_.scope = 0;
   open_.reset();
 }

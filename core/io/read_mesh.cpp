@@ -74,7 +74,8 @@ std::filesystem::path with_tetgen_extension(const std::filesystem::path& path) {
   std::error_code ignored;
   for (const char* extension : {"", ".node", ".NODE"}) {
     std::filesystem::path candidate = path;
-    if (std::filesystem::is_regular_file(candidate += extension, ignored)) {
+    candidate += extension;
+    if (std::filesystem::is_regular_file(candidate, ignored)) {
       return candidate;
     }
   }

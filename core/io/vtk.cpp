@@ -79,7 +79,8 @@ class VtkReader {
           file_.fail(fmt::format("there are {} cell types for {} cells", types, cells->count));
         }
         Numbers types = numbers(cells->count, {});
-        add_cells(*std::exchange(cells, std::nullopt), &types, 0);
+        add_cells(*cells, &types, 0);
+        cells.reset();
         if (!binary_ && mesh_.left_out > 0) {  // Cut short, a tet's 24 is a poly-vertex's 2.
           mesh_.warn_of_open_end(file_);
         }

@@ -17,7 +17,7 @@ std::string node_rows(const TetMesh& mesh, int base, const std::string& gap,
   for (int node = 0; node < std::ssize(mesh.nodes); ++node) {
     const auto [x, y, z] = mesh.nodes[node];
     text += base < 0 ? "" : to_string(node + base) + gap;
-    text += as_text(x) + gap + as_text(y) + gap + as_text(z) + end;
+    text.append(as_text(x)).append(gap).append(as_text(y)).append(gap).append(as_text(z) + end);
   }
   return text;
 }
