@@ -63,6 +63,10 @@ void inspect_surface(const Arguments& arguments) {
 
 void inspect_tets(const Arguments& arguments) {
   auto [mesh, surface, warnings] = read_solid(arguments.file);
+  if (mesh.tets.empty()) {  // A file of a volume format may have only faces.
+    inspect_surface(arguments);
+    return;
+  }
   add_size_warning(arguments.file, surface, warnings);
   std::ranges::for_each(warnings, print_warning);
   const bool quadratic = mesh.nodes_per_tet == 10;
