@@ -15,8 +15,9 @@ SurfaceEdges::SurfaceEdges(const SurfaceMesh& mesh) {
       }
     }
   }
-  std::ranges::stable_sort(
-      uses_, {}, [](const EdgeUse& use) { return std::int64_t{use.low} << 32 | use.high; });
+  std::ranges::sort(uses_, {}, [](const EdgeUse& use) {
+    return std::pair{std::int64_t{use.low} << 32 | use.high, use.triangle};
+  });
   for (auto first = uses_.begin(); first != uses_.end();) {
     const auto end = std::find_if(first, uses_.end(), [&](const EdgeUse& use) {
       return use.low != first->low || use.high != first->high;
