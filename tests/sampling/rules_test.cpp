@@ -10,7 +10,9 @@ UNDULA_SAMPLING_SUITE(Mapping);
 UNDULA_SAMPLING_SUITE(SamplingRules);
 UNDULA_SAMPLING_SUITE(SamplingStages);
 
-const Links unit_sphere{{.radius = 1}};
+Links unit_sphere() {
+  return {{.radius = 1}};
+}
 
 /// Coordinates are rounded to 2^-26 of a cell.
 void expect_at(const FaceRecord& record, double a, double b, int column, int row) {
@@ -37,7 +39,7 @@ TEST(Arctangent, IsWithinRoundingAndExactAtEveryEighthOfATurn) {
 TEST_P(Mapping, OfASphereHasColumnZeroAtXAndRowZeroAtTheTop) {
   const Faces faces{{{1, 0, 0}},  {{0, 2, 0}}, {{-1, -1, root(2.0)}}, {{root(3.0), -1, -2}},
                     {{0, 0, -1}}, {{0, 0, 1}}, {{0, 0, 0}},           {{1, -1e-17, 0}}};
-  const Sampler sampler = sampled(unit_sphere, faces, {.cell = 0.4});
+  const Sampler sampler = sampled(unit_sphere(), faces, {.cell = 0.4});
   EXPECT_EQ(sampler.array_sizes(), (std::vector<ArraySize>{{16, 9}}));
   const std::vector<FaceRecord> records = sampler.records();
   expect_at(records[0], 0, 4.5, 0, 4);
@@ -109,8 +111,8 @@ TEST_P(SamplingRules, GiveSparseFacesTheNearestSampleOfTheirOwnLink) {
 }
 
 TEST_P(SamplingRules, AcceptNoFacesAndNoLinks) {
-  for (const Links& links : {Links{}, unit_sphere}) {
-    Sampler sampler = sampled(unit_sphere, {{}}, {.cell = 0.4});
+  for (const Links& links : {Links{}, unit_sphere()}) {
+    Sampler sampler = sampled(unit_sphere(), {{}}, {.cell = 0.4});
     EXPECT_TRUE(sampler.sample(links, {}).empty());
     EXPECT_TRUE(sampler.records().empty());
     EXPECT_EQ(sampler.array_sizes().size(), links.size());
@@ -125,8 +127,8 @@ TEST_P(SamplingRules, GiveALinkWithoutASampleItsMostCentralFace) {
     return SamplingFace{{std::cos(a * pi / 8), std::sin(a * pi / 8), 0}};
   };
   const SamplerOptions options{.cell = 0.4, .edge_rule = false};
-  EXPECT_EQ(samples_of(sampled(unit_sphere, {at_column(5.3)}, options)), std::vector{0});
-  Sampler sampler = sampled(unit_sphere, {at_column(5.3), at_column(1.4)}, options);
+  EXPECT_EQ(samples_of(sampled(unit_sphere(), {at_column(5.3)}, options)), std::vector{0});
+  Sampler sampler = sampled(unit_sphere(), {at_column(5.3), at_column(1.4)}, options);
   EXPECT_EQ(samples_of(sampler), std::vector{1});
   EXPECT_EQ(filled(sampler, {7}, 2, 1), (Values{7, 7}));
 }
@@ -135,7 +137,7 @@ TEST_P(SamplingRules, LetTheFirstOfCoincidentFacesServeThemAll) {
   constexpr int count = 1500;
   Faces faces(count, {{0.3, 0.4, 0.5}});
   faces.push_back({{0.4, 0.3, 0.1}});
-  Sampler sampler = sampled(unit_sphere, faces, {.cell = 0.4});
+  Sampler sampler = sampled(unit_sphere(), faces, {.cell = 0.4});
   EXPECT_EQ(samples_of(sampler), (std::vector{0, count}));
   Values expected(count, 2);
   expected.push_back(5);
@@ -144,9 +146,9 @@ TEST_P(SamplingRules, LetTheFirstOfCoincidentFacesServeThemAll) {
 }
 
 TEST_P(SamplingRules, SampleEveryOccupiedCellAtStrideOne) {
-  const Faces faces = voxelise(unit_sphere, 0.2).faces;
+  const Faces faces = voxelise(unit_sphere(), 0.2).faces;
   const Sampler sampler =
-      sampled(unit_sphere, faces, {.cell = 0.2, .stride = 1, .edge_rule = false});
+      sampled(unit_sphere(), faces, {.cell = 0.2, .stride = 1, .edge_rule = false});
   std::vector<bool> occupied(32 * 17);
   for (const FaceRecord& record : sampler.records()) {
     occupied.at(record.row * 32 + record.column) = true;
@@ -159,7 +161,7 @@ TEST_P(SamplingRules, DoNotDependOnTheOrderOfFaces) {
   Draws draws(3);
   const Faces faces = scattered(1200, draws);
   const auto heights = [&](const Faces& ordered) {
-    Sampler sampler = sampled(unit_sphere, ordered, {.cell = 0.12});
+    Sampler sampler = sampled(unit_sphere(), ordered, {.cell = 0.12});
     Values at_samples;
     for (const std::int32_t face : sampler.samples()) {
       at_samples.push_back(ordered[face].centre[2]);
