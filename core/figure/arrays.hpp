@@ -52,6 +52,7 @@ struct State {
   double* velocities;
   Vector* contact_impulses;  ///< For each figure, since the start.
   Vector* fluid_impulses;    ///< For each link, the same.
+  double* surpluses;  ///< For each tree, energy beyond its budget that is yet to be taken back.
 
   // From the last substep, as first guesses for the next.
   double* changes;    ///< Of the velocities.
@@ -72,6 +73,7 @@ UNDULA_HOST_DEVICE void for_each_record(State& state, const Counts& count, Visit
   visit(state.velocities, count.dofs);
   visit(state.contact_impulses, count.figures);
   visit(state.fluid_impulses, count.links);
+  visit(state.surpluses, count.trees);
   visit(state.changes, count.dofs);
   visit(state.pressures, count.dofs);
   visit(state.reactions, count.constraints);

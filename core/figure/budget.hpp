@@ -64,12 +64,14 @@ UNDULA_HOST_DEVICE Vector centre_arm(const Figures& figures, const TreeModel& tr
   return (whole.mass > 0 ? 1 / whole.mass : 0.0) * whole.moment;
 }
 
-UNDULA_HOST_DEVICE Budget open_budget(const Figures& figures, const TreeModel& tree) {
+UNDULA_HOST_DEVICE Budget open_budget(const Figures& figures, int index) {
+  const TreeModel& tree = figures.model.trees[index];
   const Movement movement = movement_of(figures, tree);
   const Potential potential = potential_of(figures, tree);
   const Vector arm = centre_arm(figures, tree);
   return {acting_at(movement.momentum, -1.0 * arm), origin_of(figures, tree.root) + arm,
-          movement.energy + potential.elastic + potential.gravitational};
+          movement.energy + potential.elastic + potential.gravitational -
+              figures.state.surpluses[index]};
 }
 
 /// Books the change from the state's velocities to `next`, whose motions are the trial ones.

@@ -53,4 +53,7 @@ inline constexpr double revision_tolerance = 1e-3;
 /// The largest share of a step's motion that restoring the energy may change.
 inline constexpr double max_correction = 0.02;
 
+/// An error in the energy below this share of its terms is rounding, and is left alone.
+inline constexpr double energy_rounding = 4e-15;
+
 }  // namespace undula::tank::figure

@@ -102,20 +102,28 @@ UNDULA_HOST_DEVICE void settle(const Figures& figures, int index) {
   const BaseMotion present = base_motion(figures, tree, mass, movement.momentum);
   BaseMotion wanted = base_motion(figures, tree, mass, acting_at(budget.momentum, arm));
   const double inner = movement.energy - present.energy;
-  const double allowed = budget.energy - wanted.energy - potential.elastic -
-                         potential.gravitational +
-                         potential.net_mass * dot(figures.state.conditions->gravity, shift);
+  const Vector gravity = figures.state.conditions->gravity;
+  const double known = wanted.energy + inner + potential.elastic + potential.gravitational -
+                       potential.net_mass * dot(gravity, shift) - budget.energy;
+  // The rounding of a large potential must not disturb a slow motion.
+  const double extent =
+      length(origin_of(figures, tree.root)) + parameters_of(figures, tree.root).scale * tree.reach;
+  const double noise = energy_rounding * (movement.energy + potential.elastic +
+                                          wet_mass(figures, tree.root) * length(gravity) * extent);
+  const double excess = magnitude(known) > noise ? known : 0;
   const double share =
-      inner > 0 ? max(1 - max_correction, min(1 + max_correction, allowed / inner)) : 1;
+      inner > 0 ? 1 - max(-max_correction, min(max_correction, excess / inner)) : 1;
+  double surplus = excess - (1 - share) * inner;
 
   Vector turn{};
   if (tree.free) {
-    turn = shedding_turn(wanted.twist.angular, budget.momentum.torque, share * inner - allowed,
-                         model.count.dt);
+    turn = shedding_turn(wanted.twist.angular, budget.momentum.torque, surplus, model.count.dt);
+    surplus += dot(turn, cross(wanted.twist.angular, budget.momentum.torque));
     const Rotation back = reversed(rotation_by(turn));
     const Wrench seen{rotated(back, budget.momentum.force), rotated(back, budget.momentum.torque)};
     wanted = base_motion(figures, tree, mass, acting_at(seen, arm));
   }
+  figures.state.surpluses[index] = max(0.0, surplus);
   const double factor = root(share);
   for (int i = 0; i < tree.dofs.end - tree.dofs.first; ++i) {
     velocities[i] = i < tree.base_dofs

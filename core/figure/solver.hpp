@@ -129,7 +129,8 @@ UNDULA_HOST_DEVICE bool sweep(const Figures& figures, int first, double bounce_s
   return change <= square(sweep_tolerance) * strongest;
 }
 
-/// Whether rows that bounce have added kinetic energy, as Newton's law with friction can.
+/// Whether rows that bounce have added energy, as Newton's law with friction can. Only a body
+/// without joints bounces, so its rows are all contacts.
 UNDULA_HOST_DEVICE bool bounce_gains(const Figures& figures, int first) {
   constexpr double rounding = 1e-9;
   double work = 0;
@@ -138,8 +139,12 @@ UNDULA_HOST_DEVICE bool bounce_gains(const Figures& figures, int first) {
     size += figures.state.reactions[index].x * figures.space.rows[index].bounce;
   }
   for (int index = first; size > 0 && index >= 0; index = figures.space.rows[index].next) {
-    work += dot(figures.state.reactions[index],
-                figures.space.rows[index].unopposed + row_velocity(figures, index));
+    const ConstraintModel& contact = figures.model.constraints[index];
+    const Twist before =
+        seen_at(figures.space.motions[contact.link], figures.space.rows[index].arm);
+    work +=
+        dot(figures.state.reactions[index],
+            figures.model.walls[contact.wall].axes * before.linear + row_velocity(figures, index));
   }
   return work > rounding * size;
 }

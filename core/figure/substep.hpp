@@ -20,7 +20,7 @@ namespace undula::tank {
 template <class Gang>
 UNDULA_TEAM_CALL void begin_step(Gang& gang, Figures& figures, double time, double h) {
   gang.for_each(figures.model.count.trees, [&](int tree) {
-    figures.space.budgets[tree] = figure::open_budget(figures, figures.model.trees[tree]);
+    figures.space.budgets[tree] = figure::open_budget(figures, tree);
   });
   figures.pose_time = time;
   figures.step_end = time + figures.model.count.dt;
