@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Packs the bundle of scripts/gpu-check.
 
-bundled_binaries=(bin/undula bin/undula_conformance bin/undula_sampling_test bin/undula_bench
+bundled_binaries=(bin/undula bin/undula_conformance bin/undula_sampling_test
+  bin/undula_tank_conformance bin/undula_bench
   lib/libundula_cuda.so)
 bundle_limit_bytes=50000000
 

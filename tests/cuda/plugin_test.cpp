@@ -8,6 +8,7 @@
 
 #include "tests/conformance/scenes.hpp"
 #include "tests/cuda/emulated_plugin.hpp"
+#include "tests/support/files.hpp"
 
 namespace undula::test {
 namespace {
@@ -64,6 +65,28 @@ TEST_F(EmulatedPlugin, ValidationLaunchesEveryKernel) {
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     EXPECT_GT(launches(kernels[i]), before[i]) << kernels[i];
   }
+}
+
+TEST_F(EmulatedPlugin, FiguresStepInOneLaunchWithoutAllocatingOrWaiting) {
+  const ScratchFolder folder;
+  folder.write("model.xml",
+               "<mujoco><worldbody><body><joint type='ball'/><geom size='0.1' pos='1 0 0'/></body>"
+               "</worldbody></mujoco>");
+  Batch batch(parse_scene("simulation = {dt = 0.002, duration = 1, worlds = 20}\n"
+                          "[[articulation]]\nmodel = 'model.xml'",
+                          folder.path() / "scene.toml"),
+              on_cuda);
+  const std::int64_t transfers = launches("transfer_tanks");
+  batch.read(Field::velocity);
+  const std::int64_t allocated = allocations();
+  const std::int64_t waited = host_waits();
+  const std::int64_t before = launches("step_tanks");
+  batch.step(3);
+  EXPECT_EQ(host_waits(), waited);
+  EXPECT_LT(batch.read(Field::velocity).back(), 0);
+  EXPECT_EQ(allocations(), allocated);
+  EXPECT_EQ(launches("step_tanks"), before + 1);
+  EXPECT_EQ(launches("transfer_tanks"), transfers + 2);
 }
 
 TEST_F(EmulatedPlugin, AColliderLaunchesNoMoreForManyMeshesAndAllocatesOnlyAtFirst) {

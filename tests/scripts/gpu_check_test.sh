@@ -8,7 +8,7 @@ trap 'rm -rf "$work"' EXIT
 bundle="$work/a bundle"
 mkdir -p "$bundle/bin" "$bundle/lib/glibc" "$work/path"
 cp "$here"/../../scripts/bundle/* "$bundle"
-for program in "$bundle"/bin/undula{,_conformance,_sampling_test,_bench} \
+for program in "$bundle"/bin/undula{,_conformance,_sampling_test,_tank_conformance,_bench} \
   "$bundle/lib/glibc/ld.so" "$work"/path/{nvidia-smi,compute-sanitizer}; do
   install "$here/mock_program.sh" "$program"
 done
@@ -43,7 +43,8 @@ passes_and_names_the_card_and_driver() {
   expect '^Result: +PASSED' 'Mock Card, 1 MiB, 123.45' '^Revision: abc123' \
     '^devices +pass .* Mock Card$' '^conformance +pass .* 3 passed, 0 failed, 1 skipped' \
     '^memcheck +pass' '^racecheck +pass' '^cuda-benchmarks +pass .* 1 timed' '^step/cuda/4096' \
-    '^sampling +pass .* 3 passed'
+    '^sampling +pass .* 3 passed' \
+    '^tank-memcheck +pass' '^tank-racecheck +pass' '^tank-conformance +pass'
 }
 
 fails_without_a_gpu() {

@@ -25,7 +25,7 @@ case $(basename "$0"):${FAULT:-}:${1:-} in
     printf '[  PASSED  ] 2 tests.\n[  FAILED  ] 1 test, listed below:\n'
     exit 1
     ;;
-  undula_conformance:* | undula_sampling_test:*)
+  undula_conformance:* | undula_sampling_test:* | undula_tank_conformance:*)
     [[ $UNDULA_REQUIRE_GPU == 1 && $UNDULA_CUDA_PLUGIN -ef $(dirname "$0")/../lib/libundula_cuda.so ]]
     printf '[  PASSED  ] 3 tests.\n[  SKIPPED ] 1 test, listed below:\n'
     ;;
