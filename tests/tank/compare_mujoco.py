@@ -14,7 +14,7 @@ TOLERANCE = 1e-6  # Absolute, in m/s^2 and rad/s^2.
 
 
 def sample(path: Path, count: int) -> tuple[int, NDArray[np.float64], NDArray[np.float64]]:
-    """The number of positions; rows of positions, velocities and forces; and their accelerations."""
+    """The number of positions; rows of positions, velocities and forces; the accelerations."""
     model = mujoco.MjModel.from_xml_path(str(path))
     model.opt.density = 0
     model.opt.viscosity = 0
