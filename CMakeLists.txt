@@ -17,6 +17,7 @@ if(UNDULA_HAVE_CUDA)
   add_subdirectory(cuda)
 endif()
 add_subdirectory(cli)
+add_subdirectory(examples)
 
 if(UNDULA_BUILD_TESTS)
   enable_testing()

@@ -22,8 +22,11 @@ function(undula_add_cpu_kernels isa)
   add_library(undula_cpu_tank_${isa} OBJECT tank_kernels.cpp)
   target_link_libraries(undula_cpu_tank_${isa} PRIVATE undula_headers)
   target_compile_definitions(undula_cpu_tank_${isa} PRIVATE UNDULA_ISA=${isa})
-  target_compile_options(undula_cpu_tank_${isa} PRIVATE -O3 -fno-math-errno -fno-trapping-math
+  target_compile_options(undula_cpu_tank_${isa} PRIVATE -fno-math-errno -fno-trapping-math
                                                         -ffp-contract=off ${ARGN})
+  # Unrolling the figures' formulas at -O3 would double the compile time and gain nothing.
+  target_compile_options(undula_cpu_tank_${isa} PRIVATE
+    "$<$<NOT:$<CONFIG:Debug>>:-O2;-ftree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>>")
   target_sources(undula_cpu PRIVATE $<TARGET_OBJECTS:undula_cpu_tank_${isa}>)
 endfunction()
 

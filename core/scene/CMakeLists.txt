@@ -14,6 +14,7 @@ add_library(undula_scene STATIC
   suggest.cpp
   tank_grid.cpp
   target.cpp
+  varied_values.cpp
   variation.cpp
   world_sampler.cpp)
 target_link_libraries(undula_scene PUBLIC undula_headers

@@ -175,9 +175,6 @@ std::string describe_figure(const Scene& scene, int figure) {
 }
 
 TankModel compile_tank(const Scene& scene, std::vector<std::string>& warnings) {
-  if (scene.fluid) {
-    throw InputError("a scene with a fluid cannot be simulated yet");
-  }
   TankModel model;
   model.substeps = scene.simulation.substeps;
   FigureTables& tables = model.figures;

@@ -12,6 +12,10 @@ namespace undula::tank {
 /// Reads the articulations. Throws InputError.
 TankModel compile_tank(const Scene& scene, std::vector<std::string>& warnings);
 
+/// Sizes the fluid for the figures of these worlds, and warns of links that its grid cannot see.
+void add_fluid(const Scene& scene, std::int64_t first, std::int64_t count, TankModel& model,
+               std::vector<std::string>& warnings);
+
 /// Throws InputError if a figure starts outside the walls in any of the worlds. Warns of slight
 /// overlaps and of joints outside their ranges, which are eased back.
 void check_tank_starts(const Scene& scene, const TankModel& model, std::int64_t first,

@@ -13,11 +13,12 @@ namespace undula::tank {
 struct TankModel {
   int substeps = 0;
   std::int64_t cell_count = 0;
+  FluidModel fluid{};
   figure::FigureTables figures;
   std::vector<SurfaceMesh> surfaces;  ///< As drawn, about each figure's centre of mass.
 
   /// Its pointers are into this object.
-  TankModelView view() const { return {figures.dt, substeps, cell_count, figures.view()}; }
+  TankModelView view() const { return {figures.dt, substeps, cell_count, figures.view(), fluid}; }
 };
 
 }  // namespace undula::tank

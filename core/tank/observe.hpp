@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/figure/budget.hpp"
+#include "core/fluid/observe.hpp"
+#include "core/fluid/probe.hpp"
 #include "core/tank/views.hpp"
 
 // What callers read from a tank world and write to it. Reading changes nothing.
@@ -140,9 +142,12 @@ UNDULA_HOST_DEVICE void report_world(const TankView<Real>& tank, std::int64_t wo
   out[penetration_value] = tank.arrays.figures.conditions[world].max_penetration;
   out[substeps_value] =
       static_cast<double>(progress.substeps) / max(1.0, static_cast<double>(progress.clock));
-  out[faces_value] = 0;
-  out[samples_value] = 0;
-  out[iterations_value] = 0;
+  const FluidState fluid =
+      tank.model.cell_count > 0 ? tank.arrays.fluid.states[world] : FluidState{};
+  const double substeps = max(1.0, static_cast<double>(progress.substeps));
+  out[faces_value] = static_cast<double>(fluid.faces) / substeps;
+  out[samples_value] = static_cast<double>(fluid.samples) / substeps;
+  out[iterations_value] = static_cast<double>(fluid.iterations) / substeps;
 }
 
 /// Carries out a transfer for the world with this index among its own.
@@ -152,12 +157,26 @@ UNDULA_TEAM void transfer_world(Gang& gang, const TankView<Real>& tank, const Tr
   const std::int64_t world = transfer.first_world + index;
   double* values = transfer.values + index * transfer.values_per_world;
   const Figures figures = bind_figures(tank, world, space);
+  const FluidWorld<Real> fluid =
+      bind_fluid(tank.model.fluid, tank.arrays.fluid, world, &space.fluid);
+  const bool of_cells =
+      transfer.field == Field::fluid_velocity || transfer.field == Field::pressure;
   if (transfer.kind == Transfer::Kind::report) {
     gang.once([&] { report_world(tank, world, values); });
+  } else if (transfer.kind == Transfer::Kind::faces) {
+    place(gang, figures);
+    probe_faces(gang, fluid, figures, values);
+  } else if (transfer.kind == Transfer::Kind::write && of_cells) {
+    write_velocity(gang, fluid, values);
   } else if (transfer.kind == Transfer::Kind::write) {
     figure::write_joints(gang, figures, transfer, values);
+  } else if (of_cells) {
+    read_cells(gang, fluid, transfer.field == Field::pressure, values);
   } else {
     figure::read_field(gang, figures, transfer, values);
+    if (transfer.field == Field::energy && fluid.state != nullptr) {
+      gang.once([&] { values[0] += fluid.state->kinetic_energy; });
+    }
   }
 }
 

@@ -8,12 +8,30 @@
 #include "core/tank/compile.hpp"
 
 namespace undula::tank {
+namespace {
+
+std::vector<std::int64_t> cells_shape(const TankModel& model, bool vectors) {
+  if (model.cell_count == 0) {
+    throw InputError("the scene has no [fluid], so it has no fluid_velocity or pressure");
+  }
+  std::vector<std::int64_t> shape(std::begin(model.fluid.grid.size),
+                                  std::end(model.fluid.grid.size));
+  if (vectors) {
+    shape.push_back(3);
+  }
+  return shape;
+}
+
+}  // namespace
 
 PreparedTank prepare_tank(const Scene& scene, const BatchOptions& options) {
   check_scene(scene);
   PreparedTank prepared{{}, {}, batch_size(scene, options), options.first_world, 0, {}};
   prepared.chosen = choose_backend(options.backend, options.device);
   prepared.model = compile_tank(scene, prepared.warnings);
+  if (scene.fluid) {
+    add_fluid(scene, options.first_world, prepared.size.worlds, prepared.model, prepared.warnings);
+  }
   const TankModelView view = prepared.model.view();
   const bool single = options.precision == Precision::float32;
   prepared.bytes_per_world = single ? bytes_per_world<float>(view) : bytes_per_world<double>(view);
@@ -65,7 +83,7 @@ std::vector<std::int64_t> field_shape(const TankModel& model, Field field, int b
       return {count(&figure::FigureLayout::links), 3};
     case Field::fluid_velocity:
     case Field::pressure:
-      throw InputError("the scene has no [fluid], so it has no fluid_velocity or pressure");
+      return cells_shape(model, field == Field::fluid_velocity);
     default:
       return {bodies, 3};
   }

@@ -5,6 +5,7 @@
 #include <undula/error.hpp>
 
 #include "core/figure/constraints.hpp"
+#include "core/fluid/model.hpp"
 #include "core/math/arrays.hpp"
 #include "core/tank/compile.hpp"
 #include "core/tank/observe.hpp"
@@ -200,6 +201,9 @@ TankRecords start_tanks(const WorldSampler& sampler, const TankModel& model, std
   WorldValues values;
   for (std::int64_t world = 0; world < count; ++world) {
     sampler.draw(first + world, values);
+    if (model.cell_count > 0) {
+      records.arrays.fluid.states[world] = start_fluid(values.fluid);
+    }
     const Figures figures = start_figures(
         values, model, host, state_of(records.arrays.figures, host.model.count, world));
     for (int figure = 0; figure < figures.figure_count; ++figure) {

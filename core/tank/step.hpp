@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/figure/substep.hpp"
+#include "core/fluid/observe.hpp"
+#include "core/fluid/step.hpp"
 #include "core/tank/gang.hpp"
 #include "core/tank/views.hpp"
 
@@ -36,6 +38,59 @@ UNDULA_TEAM StepOutcome step_dry(Gang& gang, const TankModelView& model, Figures
   return {WorldStatus::ok, count};
 }
 
+/// Into how many equal substeps the `remaining` time of a step is cut, after `taken` of them, if
+/// the flow keeps its speed. 0 if the world is too fast.
+template <class Real>
+UNDULA_HOST_DEVICE int substeps_left(const TankModelView& model, const FluidWorld<Real>& fluid,
+                                     const Pace& figures, double flow, double remaining,
+                                     int taken) {
+  if (model.substeps > 0) {
+    const double longest = fluid_settings::forced_substep_margin * stable_substep(fluid, flow);
+    return model.dt / model.substeps <= longest ? model.substeps - taken : 0;
+  }
+  const double needed = remaining * max(fluid_settings::wet_pace * figures.substeps / model.dt,
+                                        1 / stable_substep(fluid, max(flow, figures.speed)));
+  return taken + needed <= max_substeps ? rounded_up(needed) : 0;
+}
+
+/// One step of a fluid and the placed figures in it. The substeps still to come are chosen again
+/// after each one, so that a flow that speeds up within the step stays stable.
+template <class Gang, class Real>
+UNDULA_TEAM StepOutcome step_wet(Gang& gang, const TankModelView& model,
+                                 const FluidWorld<Real>& fluid, Figures& figures, double time) {
+  const Pace own = pace(gang, figures, time);
+  int left = substeps_left(model, fluid, own, fluid.state->speed, model.dt, 0);
+  if (left == 0) {
+    return {is_finite(own.speed) ? WorldStatus::too_fast : WorldStatus::non_finite, 0};
+  }
+  double remaining = model.dt;
+  int taken = 0;
+  begin_step(gang, figures, time, remaining / left);
+  while (left > 0) {
+    Substep substep{figures.shapes, figures.figure_count, remaining / left};
+    if (!find_geometry(gang, fluid, substep)) {
+      return {WorldStatus::crowded, taken};
+    }
+    apply_forces(gang, fluid, substep, figures, time + (model.dt - remaining));
+    if (const WorldStatus status = apply_pressure(gang, fluid, substep, figures);
+        status != WorldStatus::ok) {
+      return {status, taken};
+    }
+    const double speed = find_speed(gang, fluid);
+    const bool last = left == 1;
+    remaining -= substep.h;
+    left = last ? 0 : substeps_left(model, fluid, own, speed, remaining, taken + 1);
+    if (left == 0 && !last) {
+      return {WorldStatus::too_fast, taken};
+    }
+    finish_substep(gang, fluid, substep, figures,
+                   last ? substep.h : (substep.h + remaining / left) / 2, speed);
+    ++taken;
+  }
+  end_step(gang, figures);
+  return {WorldStatus::ok, taken};
+}
+
 template <class Gang>
 UNDULA_TEAM_CALL bool has_overflowed(Gang& gang, const Figures& figures) {
   const figure::Counts& count = figures.model.count;
@@ -51,13 +106,20 @@ UNDULA_TEAM void step_world(Gang& gang, const TankView<Real>& tank, std::int64_t
                             std::int64_t steps, const TankSpace<Real>& space) {
   Progress progress = gang.read(tank.arrays.progress[world]);
   Figures figures = bind_figures(tank, world, space);
+  const bool wet = tank.model.cell_count > 0;
+  const FluidWorld<Real> fluid =
+      bind_fluid(tank.model.fluid, tank.arrays.fluid, world, &space.fluid);
   place(gang, figures);
   for (std::int64_t step = 0; step < steps && progress.status == WorldStatus::ok; ++step) {
     const double time = static_cast<double>(progress.clock) * tank.model.dt;
-    const StepOutcome outcome = step_dry(gang, tank.model, figures, time);
+    const StepOutcome outcome = wet ? step_wet(gang, tank.model, fluid, figures, time)
+                                    : step_dry(gang, tank.model, figures, time);
     progress.status = has_overflowed(gang, figures) ? WorldStatus::non_finite : outcome.status;
     progress.clock += progress.status == WorldStatus::ok ? 1 : 0;
     progress.substeps += outcome.substeps;
+  }
+  if (wet) {
+    measure_energy(gang, fluid);
   }
   gang.once([&] { tank.arrays.progress[world] = progress; });
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/fluid/probe.hpp"
 #include "core/tank/twins.hpp"
 #include "core/tank/worlds.hpp"
 
@@ -76,6 +77,67 @@ void compare_dry_figures(const Scene& scene, const TankTwins& twins, Validation&
   }
 }
 
+/// The faces of all worlds, as [face][FaceValue].
+std::vector<double> read_faces(const TankTwins& twins, BackendTankBatch& batch) {
+  const std::int64_t each = std::int64_t{values_per_face} * twins.model.fluid.capacity.faces;
+  std::vector<double> values(twins.worlds * each);
+  batch.transfer({Transfer::Kind::faces, {}, 0, 0, twins.worlds, each, values.data()});
+  return values;
+}
+
+void compare_faces(const TankTwins& twins, std::vector<StageResult>& stages) {
+  const std::vector<double> expected = read_faces(twins, *twins.reference);
+  const std::vector<double> found = read_faces(twins, *twins.tested);
+  double other_faces = 0;
+  double other_samples = 0;
+  double velocity_error = 0;
+  double speed = std::numeric_limits<double>::min();
+  for (std::size_t at = 0; at < expected.size(); at += values_per_face) {
+    other_faces += std::equal(&expected[at], &expected[at + face_is_sampled], &found[at]) ? 0 : 1;
+    other_samples += expected[at + face_is_sampled] == found[at + face_is_sampled] ? 0 : 1;
+    raise_to(velocity_error, magnitude(found[at + face_velocity] - expected[at + face_velocity]));
+    speed = max(speed, magnitude(expected[at + face_velocity]));
+  }
+  stages.push_back({"faces", other_faces, 0, "couple faces that differ, for the same poses"});
+  if (twins.model.fluid.sampled != 0) {
+    stages.push_back({"sampling", other_samples, 0, "faces that are a sample on one side only"});
+    stages.push_back({"interpolation", velocity_error / speed, pose_tolerance,
+                      "interpolated velocities of the faces, relative"});
+  }
+}
+
+/// Each side stops its solves at its own residual, so they differ by a multiple of the tolerance
+/// on it, or of single precision's rounding. A face that rounds to another solid share on one side
+/// makes a short run differ by more than a step.
+void compare_fluid(const TankTwins& twins, Precision precision, Validation& validation) {
+  constexpr double condition = 100;
+  constexpr double run_factor = 10;
+  const FluidModel& fluid = twins.model.fluid;
+  const double rounding = 10 * (precision == Precision::float32 ? epsilon<float> : epsilon<double>);
+  const double tolerance = condition * max(fluid.tolerance, rounding);
+  // A flow of a thousandth of a cell per step counts as still: there is only rounding to compare.
+  const double least_speed = 1e-3 * fluid.cell / twins.model.figures.dt;
+
+  twins.step(horizon);
+  double coupled = motion_difference(twins);
+  raise_to(coupled, twins.difference(Field::fluid_velocity, 0, least_speed));
+  twins.align();
+  std::vector<StageResult>& stages = validation.stages;
+  if (twins.bodies() > 0) {
+    stages.push_back({"kinematics", pose_difference(twins), pose_tolerance,
+                      "links' poses and surfaces for the same joints, relative"});
+    compare_faces(twins, stages);
+  }
+  twins.step(1);
+  const double density = twins.reference->read_worlds(0, 1).arrays.fluid.states->density;
+  stages.push_back({"pressure", twins.difference(Field::pressure, 0, density * square(least_speed)),
+                    tolerance, "pressures after one step from the same state, relative"});
+  stages.push_back({"flow", twins.difference(Field::fluid_velocity, 0, least_speed), tolerance,
+                    "the fluid's velocities after that step, relative"});
+  stages.push_back({"coupled", coupled, run_factor * tolerance,
+                    "poses and all velocities after a few steps from the start, relative"});
+}
+
 }  // namespace
 
 Validation validate_tank(const Scene& scene, const BatchOptions& options) {
@@ -86,7 +148,11 @@ Validation validate_tank(const Scene& scene, const BatchOptions& options) {
                         {},
                         prepared.warnings};
   const TankTwins twins(scene, prepared);
-  compare_dry_figures(scene, twins, validation);
+  if (scene.fluid) {
+    compare_fluid(twins, options.precision, validation);
+  } else {
+    compare_dry_figures(scene, twins, validation);
+  }
   return validation;
 }
 

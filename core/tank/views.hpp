@@ -5,6 +5,7 @@
 #include <undula/state.hpp>
 
 #include "core/figure/figures.hpp"
+#include "core/fluid/views.hpp"
 
 // A batch of tank worlds as kernels see it: sizes and pointers into one backend's memory. Real is
 // the precision of the fluid's grids; figures are always in double.
@@ -16,6 +17,7 @@ struct TankModelView {
   int substeps;             ///< 0 chooses them.
   std::int64_t cell_count;  ///< 0 without a fluid.
   figure::FigureModel figures;
+  FluidModel fluid;
 };
 
 struct Progress {
@@ -29,6 +31,7 @@ template <class Real>
 struct TankArrays {
   Progress* progress;
   figure::State figures;
+  FluidArrays<Real> fluid;
 };
 
 /// Calls `visit(array, entries per world)` for each of those.
@@ -36,18 +39,21 @@ template <class Real, class Visitor>
 void for_each_record(TankArrays<Real>& arrays, const TankModelView& model, Visitor&& visit) {
   visit(arrays.progress, 1);
   for_each_record(arrays.figures, model.figures.count, visit);
+  for_each_record(arrays.fluid, model.fluid, visit);
 }
 
 /// One gang's working memory. Nothing in it outlasts a world's turn.
 template <class Real>
 struct TankSpace {
   figure::Space figures;
+  FluidSpace<Real> fluid;
 };
 
 /// Calls `visit(array, entries per gang)` for each of its arrays.
 template <class Real, class Visitor>
 void for_each_buffer(TankSpace<Real>& space, const TankModelView& model, Visitor&& visit) {
   for_each_buffer(space.figures, model.figures.count, visit);
+  for_each_buffer(space.fluid, model.fluid, visit);
 }
 
 template <class Real>
@@ -71,7 +77,7 @@ UNDULA_HOST_DEVICE Figures bind_figures(const TankView<Real>& tank, std::int64_t
 
 /// What a call moves between consecutive worlds and an array of doubles.
 struct Transfer {
-  enum class Kind : std::int32_t { read, write, report };
+  enum class Kind : std::int32_t { read, write, report, faces };
 
   Kind kind;
   Field field;

@@ -29,7 +29,7 @@ struct ModalOptions {
   int resolution = 0;
 
   /// The region that cannot move, in the mesh's own coordinates, such as "x<0.001". Empty leaves
-  /// the body free. docs/meshes.md gives the grammar.
+  /// the body free. docs/modes.md gives the grammar.
   std::string fix{};
 
   BackendKind backend = BackendKind::cpu;  ///< Where the eigenproblem is solved.

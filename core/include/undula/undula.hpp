@@ -18,4 +18,5 @@
 #include <undula/surface.hpp>
 #include <undula/types.hpp>
 #include <undula/validate.hpp>
+#include <undula/variations.hpp>
 #include <undula/version.hpp>

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "core/fluid/views.hpp"
+
+// How much of a cell's low faces the shapes cover, and which shape owns each.
+namespace undula::tank {
+
+/// The share of the unit square, centred on 0, where value + slope_x x + slope_y y is negative.
+UNDULA_HOST_DEVICE double share_below_zero(double value, double slope_x, double slope_y) {
+  const double steep = max(magnitude(slope_x), magnitude(slope_y));
+  const double gentle = min(magnitude(slope_x), magnitude(slope_y));
+  const double depth = (steep + gentle) / 2 - value;  // Of the lowest corner.
+  if (depth <= 0) {
+    return 0;
+  }
+  if (depth >= steep + gentle) {
+    return 1;
+  }
+  if (depth < gentle) {
+    return square(depth) / (2 * steep * gentle);
+  }
+  if (depth <= steep) {
+    return (depth - gentle / 2) / steep;
+  }
+  return 1 - square(steep + gentle - depth) / (2 * steep * gentle);
+}
+
+/// The solid share of a face in steps, from the signed distances, in cells, of its centre and of
+/// its corners 00, 10, 01 and 11. Simpson's weights give the face's mean distance, so a curved
+/// surface neither grows nor shrinks.
+UNDULA_HOST_DEVICE int solid_steps(double centre, double d00, double d10, double d01, double d11) {
+  constexpr int steps = fluid_settings::fraction_steps;
+  constexpr double flush = 1e-6;  // A box's side that lies in the face covers it.
+  const double mean = (8 * centre + (d00 + d11) + (d10 + d01)) / 12;
+  const double share = share_below_zero(mean - flush, ((d10 + d11) - (d00 + d01)) / 2,
+                                        ((d01 + d11) - (d00 + d10)) / 2);
+  const int solid = static_cast<int>(share * steps + 0.5);
+  if (solid < fluid_settings::least_fraction) {
+    return 0;
+  }
+  return steps - solid < fluid_settings::least_fraction ? steps : solid;
+}
+
+/// The nearest shape to a point so far. Ties go to the first.
+struct NearestShape {
+  double distance = largest<float>;  ///< In cells.
+  int shape = 0;
+};
+
+struct CellCover {
+  NearestShape centre;
+  NearestShape faces[3];
+  int solid[3];
+};
+
+UNDULA_HOST_DEVICE void consider(NearestShape& nearest, double distance, int shape) {
+  if (distance < nearest.distance) {
+    nearest = {distance, shape};
+  }
+}
+
+UNDULA_HOST_DEVICE CellCover cover_of(const FluidModel& model, const PlacedShape* shapes,
+                                      const Cell& cell) {
+  const double per_cell = 1 / model.cell;
+  CellCover cover{};
+  // Voxels: the centres of the three cells behind the faces. Cut cells: the corners, by their bits.
+  NearestShape others[7];
+  for (int index = 0; index < model.shape_count; ++index) {
+    const PlacedShape& shape = shapes[index];
+    const auto distance_at = [&](const Vec3<double>& point) {
+      return per_cell * signed_distance(shape, point);
+    };
+    const double centre = distance_at(point_in(model, cell, 0.5, 0.5, 0.5));
+    if (centre >= fluid_settings::band_width + 1) {
+      continue;
+    }
+    consider(cover.centre, centre, index);
+    for (int axis = 0; axis < 3; ++axis) {
+      consider(cover.faces[axis], distance_at(face_centre(model, cell, axis)), index);
+    }
+    if (model.voxels != 0) {
+      for (int axis = 0; axis < 3; ++axis) {
+        Cell behind = cell;
+        --behind.at[axis];
+        consider(others[axis], distance_at(point_in(model, behind, 0.5, 0.5, 0.5)), index);
+      }
+    } else if (magnitude(centre) < fluid_settings::cell_radius) {
+      for (int corner = 0; corner < 7; ++corner) {
+        consider(others[corner],
+                 distance_at(point_in(model, cell, corner & 1, (corner >> 1) & 1, corner >> 2)),
+                 index);
+      }
+    }
+  }
+  constexpr int all = fluid_settings::fraction_steps;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (model.voxels != 0) {
+      const NearestShape& deeper =
+          others[axis].distance < cover.centre.distance ? others[axis] : cover.centre;
+      cover.solid[axis] = deeper.distance < 0 ? all : 0;
+      cover.faces[axis].shape = deeper.distance < 0 ? deeper.shape : cover.faces[axis].shape;
+    } else if (magnitude(cover.centre.distance) < fluid_settings::cell_radius) {
+      const int a = 1 << ((axis + 1) % 3);
+      const int b = 1 << ((axis + 2) % 3);
+      cover.solid[axis] =
+          solid_steps(cover.faces[axis].distance, others[0].distance, others[a].distance,
+                      others[b].distance, others[a | b].distance);
+    } else {
+      cover.solid[axis] = cover.centre.distance < 0 ? all : 0;
+    }
+  }
+  return cover;
+}
+
+}  // namespace undula::tank

@@ -1,0 +1,106 @@
+#include "core/fluid/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <fmt/core.h>
+#include <undula/error.hpp>
+
+#include "core/math/arrays.hpp"
+
+namespace undula::tank {
+namespace {
+
+/// The volume of all that lies within `margin` of a shape, or at least -`margin` inside it. A box's
+/// edges are left square, which errs on the large side for a positive margin.
+double volume_within(const PlacedShape& shape, double margin) {
+  const auto grown = [&](double half) { return std::max(0.0, half + margin); };
+  if (shape.kind == ShapeKind::box) {
+    return 8 * grown(shape.half.x) * grown(shape.half.y) * grown(shape.half.z);
+  }
+  const double radius = grown(shape.half.x);
+  return pi * square(radius) * (2 * shape.half.z + 4 * radius / 3);
+}
+
+/// Cells do not overlap, and each lies within cell_radius of its centre. So a region's volume,
+/// grown by that, bounds the cell centres in it.
+void size_lists(std::span<const PlacedShape> shapes, const Fluid& fluid, FluidModel& model) {
+  const double radius = fluid_settings::cell_radius * fluid.cell;
+  const double cell_volume = fluid.cell * square(fluid.cell);
+  const double cells = cell_count(model.grid);
+  double band = 0;
+  double cut = 0;
+  double array_cells = 0;
+  for (const PlacedShape& shape : shapes) {
+    band += volume_within(shape, fluid_settings::band_width * fluid.cell + radius) / cell_volume;
+    cut += (volume_within(shape, 2 * radius) - volume_within(shape, -2 * radius)) / cell_volume;
+    array_cells += model.sampled != 0 ? most_array_cells(shape, fluid.cell, fluid.stride) : 0;
+  }
+  // That shell is twice as thick as the layer of cut cells, whose cells have up to six faces each.
+  const double faces = std::min(sides * cells, sides * cut / 2);
+  constexpr double most_items = 1 << 28;
+  if (std::max({faces, array_cells, 3 * std::min(band, cells)}) > most_items) {
+    throw InputError(
+        fmt::format("{}: the figures' surfaces are too large for cells of {:g} m; raise fluid.cell "
+                    "or lower the "
+                    "figures' scale",
+                    fluid.source, fluid.cell));
+  }
+  model.max_band = static_cast<int>(std::ceil(std::min(band, cells)));
+  model.capacity = {static_cast<int>(std::ceil(faces)), model.shape_count,
+                    static_cast<int>(array_cells)};
+  constexpr int capacity_per_piece = 2048;
+  constexpr int most_pieces = 64;
+  model.pieces = std::clamp(
+      model.capacity.faces / capacity_per_piece / std::max(model.shape_count, 1), 1, most_pieces);
+}
+
+}  // namespace
+
+FluidModel make_fluid_model(const Fluid& fluid, std::span<const PlacedShape> largest_shapes) {
+  const auto cells = [&](int axis) { return std::llround(fluid.size[axis] / fluid.cell); };
+  // Half the range, so that a thread's stride past the end cannot overflow either.
+  if (storage_for(cells(0), cells(1), cells(2)) > std::numeric_limits<int>::max() / 2) {
+    throw InputError(fmt::format("{}: a grid of {} x {} x {} cells is too large; raise fluid.cell",
+                                 fluid.source, cells(0), cells(1), cells(2)));
+  }
+  if (std::ssize(largest_shapes) > std::numeric_limits<std::int16_t>::max()) {
+    throw InputError(fmt::format("{}: a fluid can hold at most 32767 shapes, not {}", fluid.source,
+                                 largest_shapes.size()));
+  }
+  FluidModel model{};
+  model.grid =
+      make_grid(static_cast<int>(cells(0)), static_cast<int>(cells(1)), static_cast<int>(cells(2)));
+  // The coarsest grid has at most two cells each way, which the smoother solves well enough.
+  model.level_count = 1;
+  for (Grid grid = model.grid; std::ranges::max(grid.size) > 2; grid = coarsened(grid)) {
+    ++model.level_count;
+  }
+  model.cell = fluid.cell;
+  model.corner = to_vec3(fluid.position) - 0.5 * to_vec3(fluid.size);
+  std::ranges::copy(fluid.slip, model.slip);
+  model.voxels = fluid.boundary == FluidBoundary::voxel ? 1 : 0;
+  model.sampled = fluid.coupling == FluidCoupling::sampled ? 1 : 0;
+  model.rule = {fluid.cell, fluid.stride, fluid.edge_rule};
+  model.tolerance = fluid.tolerance;
+  model.max_iterations = fluid.max_iterations;
+  model.shape_count = static_cast<int>(largest_shapes.size());
+  size_lists(largest_shapes, fluid, model);
+  return model;
+}
+
+FluidState start_fluid(const FluidProperties& properties) {
+  FluidState state{};
+  state.density = properties.density;
+  state.viscosity = properties.viscosity;
+  state.lid_velocity = to_vec3(properties.lid_velocity);
+  return state;
+}
+
+double thickness_of(const PlacedShape& shape) {
+  return 2 * (shape.kind == ShapeKind::box ? std::min({shape.half.x, shape.half.y, shape.half.z})
+                                           : shape.half.x);
+}
+
+}  // namespace undula::tank

@@ -1,0 +1,98 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <fmt/ranges.h>
+#include <undula/error.hpp>
+
+#include "core/fluid/model.hpp"
+#include "core/tank/compile.hpp"
+
+namespace undula::tank {
+namespace {
+
+struct ScaleRange {
+  double least = largest<double>;
+  double most = 0;
+};
+
+std::vector<ScaleRange> scale_ranges(const Scene& scene, std::int64_t first, std::int64_t count) {
+  std::vector<ScaleRange> ranges(scene.bodies.size() + scene.articulations.size());
+  const WorldSampler sampler(scene);
+  WorldValues values;
+  for (std::int64_t world = 0; world < (scene.variations.empty() ? 1 : count); ++world) {
+    sampler.draw(first + world, values);
+    for (std::size_t figure = 0; figure < ranges.size(); ++figure) {
+      const std::size_t bodies = values.bodies.size();
+      const double scale = figure < bodies ? values.bodies[figure].scale
+                                           : values.articulations[figure - bodies].scale;
+      ranges[figure] = {min(ranges[figure].least, scale), max(ranges[figure].most, scale)};
+    }
+  }
+  return ranges;
+}
+
+PlacedShape scaled_shape(const figure::FigureTables& tables, int index, double scale) {
+  PlacedShape shape{};
+  shape.kind = tables.shapes[index].kind;
+  shape.half = scale * tables.shapes[index].half;
+  return shape;
+}
+
+void check_thickness(const Scene& scene, const figure::FigureTables& tables, int figure,
+                     double scale, std::vector<std::string>& warnings) {
+  const double cell = scene.fluid->cell;
+  const figure::Range links = tables.figures[figure].links;
+  std::vector<std::string> thin;
+  double thinnest = largest<double>;
+  for (int link = links.first; link < links.end; ++link) {
+    const figure::Range shapes = tables.links[link].shapes;
+    double thickness = largest<double>;
+    for (int shape = shapes.first; shape < shapes.end; ++shape) {
+      thickness = min(thickness, thickness_of(scaled_shape(tables, shape, scale)));
+    }
+    thinnest = min(thinnest, thickness);
+    if (thickness < fluid_settings::least_thickness * cell * (1 - epsilon<float>)) {
+      thin.push_back(fmt::format("'{}'", tables.names[figure].links[link - links.first]));
+    }
+  }
+  if (thinnest == largest<double>) {
+    throw InputError(fmt::format("{} has no sphere, capsule or box, so the fluid cannot see it",
+                                 describe_figure(scene, figure)));
+  }
+  if (!thin.empty()) {
+    warnings.push_back(fmt::format(
+        "{}: {} {} {} thinner than the grid can resolve, down to {:.3g} m or {:.2g} cells, so the "
+        "fluid's forces there are unreliable; lower fluid.cell to {:.3g} or less",
+        describe_figure(scene, figure), thin.size() > 1 ? "links" : "link", fmt::join(thin, ", "),
+        thin.size() > 1 ? "are" : "is", thinnest, thinnest / cell,
+        thinnest / fluid_settings::least_thickness));
+  }
+}
+
+}  // namespace
+
+void add_fluid(const Scene& scene, std::int64_t first, std::int64_t count, TankModel& model,
+               std::vector<std::string>& warnings) {
+  const figure::FigureTables& tables = model.figures;
+  const std::vector<ScaleRange> scales = scale_ranges(scene, first, count);
+  for (int figure = 0; figure < std::ssize(scales); ++figure) {
+    check_thickness(scene, tables, figure, scales[figure].least, warnings);
+  }
+  std::vector<PlacedShape> drawn;
+  std::vector<PlacedShape> widest;
+  for (int shape = 0; shape < std::ssize(tables.shapes); ++shape) {
+    const int figure = tables.links[tables.shapes[shape].link].figure;
+    const auto bodies = std::ssize(scene.bodies);
+    drawn.push_back(scaled_shape(tables, shape,
+                                 figure < bodies
+                                     ? scene.bodies[figure].properties.scale
+                                     : scene.articulations[figure - bodies].properties.scale));
+    widest.push_back(scaled_shape(tables, shape, scales[figure].most));
+  }
+  model.fluid = make_fluid_model(*scene.fluid, widest);
+  // The pieces set the order of sums, so they must not depend on which worlds share a batch.
+  model.fluid.pieces = make_fluid_model(*scene.fluid, drawn).pieces;
+  model.cell_count = cell_count(model.fluid.grid);
+}
+
+}  // namespace undula::tank

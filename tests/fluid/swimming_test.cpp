@@ -1,0 +1,58 @@
+#include <cmath>
+#include <numbers>
+
+#include "tests/conformance/fixture.hpp"
+#include "tests/fluid/flows.hpp"
+
+namespace undula::test {
+namespace {
+
+class Swimming : public Conformance {
+ protected:
+  /// Along x, after two and a half strokes.
+  double travel(const Scene& scene) {
+    Batch batch = start(scene);
+    const double before = batch.read(Field::position)[0];
+    batch.step(sized(250, 2));
+    expect_all_ok(batch);
+    return batch.read(Field::position)[0] - before;
+  }
+
+  ScratchFolder folder;
+};
+INSTANTIATE_TEST_SUITE_P(, Swimming, testing::Values(targets[0], targets[2]), target_name);
+
+TEST_P(Swimming, AWaveTowardsTheTailMovesItHeadFirstAndTheReverseBackwards) {
+  if (sized(false, true)) {
+    GTEST_SKIP() << "too long for the emulator";
+  }
+  constexpr double tenth_of_its_length = 0.054;
+  EXPECT_GT(travel(swimmer(folder, 0.6, -1.3)), tenth_of_its_length);
+  Scene reversed = swimmer(folder, 0.6, 1.3);
+  reversed.fluid->boundary = FluidBoundary::voxel;
+  reversed.fluid->coupling = FluidCoupling::sampled;
+  EXPECT_LT(travel(reversed), -tenth_of_its_length);
+}
+
+TEST_P(Swimming, WithNoStrokeItStaysPut) {
+  EXPECT_NEAR(travel(swimmer(folder, 0, 0)), 0, 1e-12);
+}
+
+TEST_P(Swimming, AServoTracksItsSignalThoughTheWaterOutweighsTheFigure) {
+  Scene scene = swimmer(folder, 0.5, -1.3);
+  scene.articulations[0].properties.density = 100;
+  scene.simulation.gravity = {};
+  Batch batch = start(scene);
+  for (int step = 1; step <= sized(100, 2); ++step) {
+    batch.step();
+    const double time = step * scene.simulation.dt;
+    for (int joint = 0; joint < 3 && time >= scene.drives[0].properties.ramp; ++joint) {
+      ASSERT_NEAR(batch.read(Field::joints)[joint],
+                  0.5 * std::sin(2 * std::numbers::pi * time - 1.3 * joint), 0.05 * 0.5);
+    }
+  }
+  expect_all_ok(batch);
+}
+
+}  // namespace
+}  // namespace undula::test
