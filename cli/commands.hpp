@@ -25,6 +25,7 @@ struct Arguments {
   bool overwrite = false;
 
   ModalOptions modal;
+  std::string fix;
   BodyProperties material;
   std::optional<std::string> shapes;
 

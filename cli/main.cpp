@@ -138,8 +138,8 @@ void add_modes_options(CLI::App& command, Arguments& arguments) {
   add_count(command, "--order", modal.order, 1, 2, "1 for linear tets, 2 (default) for quadratic");
   add_count(command, "--resolution", modal.resolution, 0, max_resolution,
             "Cells across the grid that a surface is embedded in (default 0: chosen)");
-  const auto add_region = [&modal](const std::string& text) {
-    modal.fix += (modal.fix.empty() ? "" : " or ") + text;
+  const auto add_region = [&fix = arguments.fix](const std::string& text) {
+    fix += (fix.empty() ? "" : " or ") + text;
   };
   command.add_option("--fix", "Hold a region still, as in 'x<0.001', before --scale; repeatable")
       ->each(add_region)

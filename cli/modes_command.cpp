@@ -57,15 +57,14 @@ ModesFile solve(const Arguments& arguments, std::vector<std::string>& warnings) 
   StatusLine status;
   SolveMeter meter(status);
   options.backend = arguments.batch.backend;
-  options.on_progress = [&](const ModalProgress& progress) {
-    meter.show(arguments.file, progress);
-  };
+  ModalExtras extras{.fix = arguments.fix};
+  extras.on_progress = [&](const ModalProgress& progress) { meter.show(arguments.file, progress); };
   status.show("Solving for the modes");
-  ModesFile file{{},          options.poisson, options.order,    options.resolution,
-                 options.fix, material.young,  material.density, material.scale};
+  ModesFile file{{},         options.poisson, options.order,    options.resolution,
+                 extras.fix, material.young,  material.density, material.scale};
   try {
-    file.basis = embedded ? compute_embedded_modes(solid.surface, options)
-                          : compute_modes(solid.mesh, options);
+    file.basis = embedded ? compute_embedded_modes(solid.surface, options, extras)
+                          : compute_modes_with(solid.mesh, options, extras);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", arguments.file, error.what()));
   }
@@ -89,7 +88,7 @@ ModesFile recall(const Arguments& arguments) {
   require("--poisson", asked.poisson == file.poisson, file.poisson);
   require("--order", asked.order == file.order, file.order);
   require("--resolution", asked.resolution == file.resolution, file.resolution);
-  require("--fix", asked.fix == file.fix, fmt::format("'{}'", file.fix));
+  require("--fix", arguments.fix == file.fix, fmt::format("'{}'", file.fix));
   require("--count", asked.count <= file.basis.mode_count(), file.basis.mode_count());
   check_outputs(arguments);
 

@@ -79,7 +79,7 @@ Exit run_command(const Arguments& arguments) {
 
   StatusLine status;
   SolveMeter meter(status);
-  options.batch.on_modal_progress = [&](const std::string& body, const ModalProgress& progress) {
+  options.on_modal_progress = [&](const std::string& body, const ModalProgress& progress) {
     meter.show(fmt::format("body '{}'", body), progress);
   };
   options.on_warning = [&](const std::string& warning) {

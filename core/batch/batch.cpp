@@ -60,10 +60,13 @@ struct Batch::Parts {
   std::int64_t steps = 0;
 };
 
-Batch::Batch(const Scene& scene, const BatchOptions& options)
-    : parts_(std::make_unique<Parts>(Parts{has_figures_or_fluid(scene)
-                                               ? tank::make_tank_worlds(scene, options)
-                                               : make_elastic_worlds(scene, options)})) {}
+Batch::Batch(const Scene& scene, const BatchOptions& options) : Batch(scene, options, {}) {}
+
+Batch::Batch(const Scene& scene, const BatchOptions& options,
+             const ModalCallback& on_modal_progress)
+    : parts_(std::make_unique<Parts>(Parts{
+          has_figures_or_fluid(scene) ? tank::make_tank_worlds(scene, options)
+                                      : make_elastic_worlds(scene, options, on_modal_progress)})) {}
 Batch::Batch(Batch&&) noexcept = default;
 Batch& Batch::operator=(Batch&&) noexcept = default;
 Batch::~Batch() = default;

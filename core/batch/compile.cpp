@@ -62,10 +62,10 @@ ModelBuilder::ModelBuilder(const Scene& scene) : scene_(scene) {
   size_crowds();
 }
 
-void ModelBuilder::add_modes(const BatchOptions& options) {
+void ModelBuilder::add_modes(int threads, const ModalCallback& on_progress) {
   for (std::size_t shape = 0; shape < sources_.size(); ++shape) {
     if (const int modes = sources_[shape].body->modes; modes > 0) {
-      model_.shapes[shape] = analyse(sources_[shape], modes, options);
+      model_.shapes[shape] = analyse(sources_[shape], modes, threads, on_progress);
     }
   }
   aim_forces();
@@ -146,7 +146,8 @@ void ModelBuilder::check_sizes() {
   }
 }
 
-ShapeModel ModelBuilder::analyse(const Source& source, int modes, const BatchOptions& batch) {
+ShapeModel ModelBuilder::analyse(const Source& source, int modes, int threads,
+                                 const ModalCallback& on_progress) {
   if (source.saved) {
     return make_shape(first_modes(*source.saved, modes));
   }
@@ -155,18 +156,18 @@ ShapeModel ModelBuilder::analyse(const Source& source, int modes, const BatchOpt
   options.poisson = body.poisson;
   options.count = modes;
   options.order = body.order;
-  options.threads = batch.threads;
-  options.fix = body.fix;
-  if (batch.on_modal_progress) {
-    options.on_progress = [&](const ModalProgress& progress) {
-      batch.on_modal_progress(body.group.empty() ? body.name : body.group, progress);
+  options.threads = threads;
+  options.resolution = body.geometry.resolution;
+  ModalExtras extras{.fix = body.fix};
+  if (on_progress) {
+    extras.on_progress = [&](const ModalProgress& progress) {
+      on_progress(body.group.empty() ? body.name : body.group, progress);
     };
   }
-  options.resolution = body.geometry.resolution;
   const SolidFile& solid = source.solid;
   const ModalBasis basis = for_body(body, [&] {
-    return solid.mesh.tets.empty() ? compute_embedded_modes(solid.surface, options)
-                                   : compute_modes(solid.mesh, options);
+    return solid.mesh.tets.empty() ? compute_embedded_modes(solid.surface, options, extras)
+                                   : compute_modes_with(solid.mesh, options, extras);
   });
   if (modes == body.modes) {
     for (const std::string& warning : basis.warnings) {

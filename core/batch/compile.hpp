@@ -19,7 +19,7 @@ class ModelBuilder {
   /// Reads the meshes. The model then has its final sizes, but its shapes are still rigid.
   explicit ModelBuilder(const Scene& scene);
 
-  void add_modes(const BatchOptions& options);
+  void add_modes(int threads, const ModalCallback& on_progress);
 
   Model& model() { return model_; }
   std::vector<std::string>& warnings() { return warnings_; }
@@ -34,7 +34,8 @@ class ModelBuilder {
   int find_or_read_shape(const Body& body);
   Source read_source(const Body& body);
   void check_sizes();
-  ShapeModel analyse(const Source& source, int modes, const BatchOptions& batch = {});
+  ShapeModel analyse(const Source& source, int modes, int threads = 0,
+                     const ModalCallback& on_progress = {});
   void aim_forces();
   void size_crowds();
   void cut_patches();

@@ -36,7 +36,8 @@ BatchSize batch_size(const Scene& scene, const BatchOptions& options) {
   return size;
 }
 
-PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options) {
+PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options,
+                            const ModalCallback& on_progress) {
   check_scene(scene);
   const BatchSize size = batch_size(scene, options);
   ChosenBackend chosen = choose_backend(options.backend, options.device);
@@ -50,7 +51,7 @@ PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options) {
                 ? bytes_per_crew(model_sizes<float>(builder.model()))
                 : bytes_per_crew(model_sizes<double>(builder.model())));
   check_starts(scene, builder.model(), options.first_world, size.worlds, builder.warnings());
-  builder.add_modes(options);
+  builder.add_modes(options.threads, on_progress);
   return {std::move(chosen),
           std::move(builder.model()),
           size,

@@ -27,7 +27,8 @@ BatchSize batch_size(const Scene& scene, const BatchOptions& options);
 void check_fit(const Backend& backend, std::int64_t worlds, std::int64_t bytes_per_world,
                std::int64_t crew_bytes);
 
-PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options);
+PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options,
+                            const ModalCallback& on_progress = {});
 
 /// A batch on the chosen backend, with every world at its start.
 std::unique_ptr<BackendBatch> start_batch(const Scene& scene, const PreparedScene& prepared);

@@ -13,8 +13,9 @@ namespace {
 
 class ElasticWorlds final : public Worlds {
  public:
-  ElasticWorlds(const Scene& scene, const BatchOptions& options)
-      : prepared_(prepare_scene(scene, options)), batch_(start_batch(scene, prepared_)) {
+  ElasticWorlds(const Scene& scene, const BatchOptions& options, const ModalCallback& on_progress)
+      : prepared_(prepare_scene(scene, options, on_progress)),
+        batch_(start_batch(scene, prepared_)) {
     facts = {prepared_.size.worlds, prepared_.chosen.backend->device(), prepared_.chosen.reason,
              prepared_.bytes_per_world, prepared_.warnings};
   }
@@ -59,8 +60,9 @@ class ElasticWorlds final : public Worlds {
 
 }  // namespace
 
-std::unique_ptr<Worlds> make_elastic_worlds(const Scene& scene, const BatchOptions& options) {
-  return std::make_unique<ElasticWorlds>(scene, options);
+std::unique_ptr<Worlds> make_elastic_worlds(const Scene& scene, const BatchOptions& options,
+                                            const ModalCallback& on_progress) {
+  return std::make_unique<ElasticWorlds>(scene, options, on_progress);
 }
 
 std::int64_t values_in(const std::vector<std::int64_t>& shape) {

@@ -37,7 +37,8 @@ class Worlds {
   Facts facts;
 };
 
-std::unique_ptr<Worlds> make_elastic_worlds(const Scene& scene, const BatchOptions& options);
+std::unique_ptr<Worlds> make_elastic_worlds(const Scene& scene, const BatchOptions& options,
+                                            const ModalCallback& on_progress);
 
 std::int64_t values_in(const std::vector<std::int64_t>& shape);
 

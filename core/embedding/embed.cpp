@@ -116,11 +116,12 @@ void fix_vertices(const Region& region, fem::Discretisation& body) {
 
 }  // namespace
 
-fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& options) {
+fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& options,
+                          std::string_view fix) {
   check_surface(surface);
   std::optional<Region> region;
-  if (!options.fix.empty()) {
-    region.emplace(options.fix, surface.vertices);
+  if (!fix.empty()) {
+    region.emplace(fix, surface.vertices);
   }
   const SurfaceMesh outer = without_inner_walls(surface);
   const std::vector<Triangle> caps = find_caps(outer);
@@ -161,12 +162,13 @@ fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& option
 
 namespace undula {
 
-ModalBasis compute_embedded_modes(const SurfaceMesh& surface, const ModalOptions& options) {
+ModalBasis compute_embedded_modes(const SurfaceMesh& surface, const ModalOptions& options,
+                                  const ModalExtras& extras) {
   fem::check_options(options);
-  if (options.on_progress && options.count > 0) {
-    options.on_progress({"embedding", 0, options.count});
+  if (extras.on_progress && options.count > 0) {
+    extras.on_progress({"embedding", 0, options.count});
   }
-  return fem::analyse(embedding::embed(surface, options), options);
+  return fem::analyse(embedding::embed(surface, options, extras.fix), options, extras);
 }
 
 }  // namespace undula

@@ -43,7 +43,8 @@ Discretisation discretise(const TetMesh& mesh, int order);
 void check_options(const ModalOptions& options);
 
 /// Solves for the basis of either kind of body, or reads it from the cache. An embedded body
-/// (`filling.weights` is not empty) has already turned `options.fix` into `filling.anchors`.
-ModalBasis analyse(const Discretisation& body, const ModalOptions& options);
+/// (`filling.weights` is not empty) has already turned `extras.fix` into `filling.anchors`.
+ModalBasis analyse(const Discretisation& body, const ModalOptions& options,
+                   const ModalExtras& extras);
 
 }  // namespace undula::fem

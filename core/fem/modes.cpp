@@ -23,11 +23,12 @@ void check_positive(std::string_view name, double value) {
   }
 }
 
-void solve(const fem::Discretisation& body, const ModalOptions& options, ModalBasis& basis) {
+void solve(const fem::Discretisation& body, const ModalOptions& options, const ModalExtras& extras,
+           ModalBasis& basis) {
   // MUMPS and METIS keep global state, so solves take turns.
   static std::mutex turn;
   const std::scoped_lock lock(turn);
-  const fem::Resources resources = fem::resources_for(options);
+  const fem::Resources resources = fem::resources_for(options, extras);
   try {
     const fem::EigenPairs modes = fem::solve_modes(resources, body, options.poisson, options.count);
     fem::add_modes(resources, body, modes, basis);
@@ -60,32 +61,38 @@ void fem::check_options(const ModalOptions& options) {
   check_backend(options);
 }
 
-ModalBasis fem::analyse(const Discretisation& body, const ModalOptions& options) {
+ModalBasis fem::analyse(const Discretisation& body, const ModalOptions& options,
+                        const ModalExtras& extras) {
   ModalBasis basis = fem::rigid_basis(body);
-  basis.fixed = !options.fix.empty();
+  basis.fixed = !extras.fix.empty();
   if (basis.fixed && !body.mesh.tets.empty()) {
     check_part_count(body);
-    check_held(body, options.fix);
+    check_held(body, extras.fix);
   }
   if (options.count == 0) {
     return basis;
   }
   if (!fem::uses_cache(options)) {
-    solve(body, options, basis);
+    solve(body, options, extras, basis);
   } else if (const fem::CacheEntry entry(body, options); !entry.load(basis)) {
-    solve(body, options, basis);
+    solve(body, options, extras, basis);
     entry.store(basis);
   }
   return basis;
 }
 
 ModalBasis compute_modes(const TetMesh& mesh, const ModalOptions& options) {
+  return compute_modes_with(mesh, options, {});
+}
+
+ModalBasis compute_modes_with(const TetMesh& mesh, const ModalOptions& options,
+                              const ModalExtras& extras) {
   fem::check_options(options);
   fem::Discretisation body = fem::discretise(mesh, options.order);
-  if (!options.fix.empty()) {
-    body.fixed_nodes = fem::nodes_in_region(body.mesh, options.fix);
+  if (!extras.fix.empty()) {
+    body.fixed_nodes = fem::nodes_in_region(body.mesh, extras.fix);
   }
-  return fem::analyse(body, options);
+  return fem::analyse(body, options, extras);
 }
 
 std::vector<double> frequencies_hz(const ModalBasis& basis, double young, double density,

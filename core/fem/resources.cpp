@@ -33,13 +33,13 @@ void check_backend(const ModalOptions& options) {
   chosen_plugin(options);
 }
 
-Resources resources_for(const ModalOptions& options) {
+Resources resources_for(const ModalOptions& options, const ModalExtras& extras) {
   const int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
   return {.libraries = load_native_libraries(),
           .threads = options.threads > 0 ? options.threads : cores,
           .plugin = chosen_plugin(options),
           .device = options.device,
-          .on_progress = options.on_progress};
+          .on_progress = extras.on_progress};
 }
 
 }  // namespace undula::fem

@@ -10,7 +10,7 @@ namespace undula::fem {
 void check_backend(const ModalOptions& options);
 
 /// The libraries, threads, backend and progress callback of a solve with these options.
-Resources resources_for(const ModalOptions& options);
+Resources resources_for(const ModalOptions& options, const ModalExtras& extras = {});
 
 /// The cache holds only what the CPU solved, so that no result depends on who filled it.
 inline bool uses_cache(const ModalOptions& options) {

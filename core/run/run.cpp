@@ -142,7 +142,7 @@ RunResult run_scene(const Scene& scene, const RunOptions& options) {
   result.files.insert(result.files.end(), draws.files().begin(), draws.files().end());
   ResultFolder folder(options.folder, options.if_taken, result.files);
 
-  Batch batch(result.scene, options.batch);
+  Batch batch(result.scene, options.batch, options.on_modal_progress);
   Summary summary(result.scene, batch, options.batch.first_world);
   result.device = batch.device();
   result.device_reason = batch.device_reason();

@@ -1,3 +1,5 @@
+#include <type_traits>
+
 #include <gmock/gmock.h>
 #include <undula/error.hpp>
 #include <undula/validate.hpp>
@@ -11,6 +13,16 @@ namespace {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
+
+// Programs keep options in constants and copy them as bytes, so none of their members owns memory.
+template <class Options>
+constexpr bool is_plain = std::is_aggregate_v<Options> && std::is_trivially_copyable_v<Options>;
+static_assert(is_plain<BatchOptions> && is_plain<ModalOptions>);
+static_assert(BatchOptions{BackendKind::cpu, Precision::float64, 8, 0, 1, 0}.worlds == 8);
+static_assert(ModalOptions{0.25, 6, 1, 1, false}.count == 6);
+// They also pass this function by name, as to std::async, which an overload would break.
+static_assert(
+    std::is_same_v<decltype(compute_modes), ModalBasis(const TetMesh&, const ModalOptions&)>);
 
 /// Asking for CUDA is an error that gives the cause, and `automatic` takes the CPU.
 void expect_turned_down(const std::string& plugin, const std::string& cause) {
@@ -29,16 +41,16 @@ TEST(SetUp, ReportsTheProgressOfASolveButNotOfTheCache) {
   const ScratchFolder folder;
   const ScopedVariable cache("UNDULA_CACHE_DIR", folder.path());
   std::vector<std::string> reports;
-  BatchOptions options{.backend = BackendKind::cpu};
-  options.on_modal_progress = [&](const std::string& body, const ModalProgress& progress) {
+  constexpr BatchOptions options{.backend = BackendKind::cpu};
+  const auto note = [&](const std::string& body, const ModalProgress& progress) {
     reports.push_back(body + " " + std::to_string(progress.wanted - progress.found));
   };
-  const Batch cold(free_bar(3), options);
+  const Batch cold(free_bar(3), options, note);
   ASSERT_GE(reports.size(), 2U);
   EXPECT_EQ(reports.front(), "body 3");
   EXPECT_EQ(reports.back(), "body 0");
   reports.clear();
-  const Batch warm(free_bar(3), options);
+  const Batch warm(free_bar(3), options, note);
   EXPECT_TRUE(reports.empty());
 }
 

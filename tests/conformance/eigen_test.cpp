@@ -57,12 +57,13 @@ double angle_to_subspace(const ModalBasis& basis, int mode, const ModalBasis& re
   return std::sqrt(inner(rest, rest));
 }
 
-ModalBasis solve(const TetMesh& mesh, const ModalOptions& options) {
-  return compute_modes(mesh, options);
+ModalBasis solve(const TetMesh& mesh, const ModalOptions& options, const ModalExtras& extras) {
+  return compute_modes_with(mesh, options, extras);
 }
 
-ModalBasis solve(const SurfaceMesh& surface, const ModalOptions& options) {
-  return compute_embedded_modes(surface, options);
+ModalBasis solve(const SurfaceMesh& surface, const ModalOptions& options,
+                 const ModalExtras& extras) {
+  return compute_embedded_modes(surface, options, extras);
 }
 
 class EigenSolve : public Conformance {
@@ -75,12 +76,13 @@ class EigenSolve : public Conformance {
   /// Both converge to a residual of 1e-9. That bounds the eigenvalues' error by rounding, and the
   /// angle by 1e-9 over the neighbourhood's width.
   template <class Mesh>
-  static Both expect_agreement(const Mesh& mesh, ModalOptions options, double tolerance = 1e-9) {
+  static Both expect_agreement(const Mesh& mesh, ModalOptions options,
+                               const ModalExtras& extras = {}, double tolerance = 1e-9) {
     options.use_cache = false;
     options.threads = 1;
-    Both both{.cpu = solve(mesh, options), .cuda = {}};
+    Both both{.cpu = solve(mesh, options, extras), .cuda = {}};
     options.backend = BackendKind::cuda;
-    both.cuda = solve(mesh, options);
+    both.cuda = solve(mesh, options, extras);
     EXPECT_EQ(both.cuda.mode_count(), options.count);
     for (int mode = 0; mode < both.cuda.mode_count(); ++mode) {
       EXPECT_NEAR(both.cuda.eigenvalues[mode] / both.cpu.eigenvalues[mode], 1, tolerance) << mode;
@@ -102,7 +104,7 @@ TEST_P(EigenStages, EveryKernelAgreesWithTheCpu) {
 }
 
 TEST_P(EigenSolve, AFixedBodyHasNoRigidModesToProjectOut) {
-  const Both both = expect_agreement(make_box({3, 2, 1}, 2), {.count = 4, .fix = "x<-1"});
+  const Both both = expect_agreement(make_box({3, 2, 1}, 2), {.count = 4}, {.fix = "x<-1"});
   for (std::size_t i = 0; i < both.cpu.mode_integrals.size(); ++i) {
     EXPECT_NEAR(both.cuda.mode_integrals.at(i), both.cpu.mode_integrals[i], 1e-6);
   }
@@ -139,7 +141,8 @@ TEST_P(EigenSolve, ASlenderClampedBeamAgreesAndBendsAsBeamTheorySays) {
   const double side = 0.01;
   // Rounding grows with the fourth power of the slenderness, to about 1e8 epsilon.
   const ModalBasis basis =
-      expect_agreement(make_box({1, side, side}, 40), {.count = 6, .fix = "x<-0.4999"}, 1e-7).cuda;
+      expect_agreement(make_box({1, side, side}, 40), {.count = 6}, {.fix = "x<-0.4999"}, 1e-7)
+          .cuda;
   const double euler_bernoulli = 3.51602 * side / std::sqrt(12.0);
   EXPECT_NEAR(std::sqrt(basis.eigenvalues[0]) / euler_bernoulli, 1, 0.005);
 }
@@ -178,7 +181,7 @@ TEST_P(EigenSolve, AnEmbeddedBodyAgrees) {
 
 TEST_P(EigenSolve, FindsEveryModeOfATinyMesh) {
   expect_agreement(unit_tet(), {.count = 6, .order = 1});
-  expect_agreement(unit_tet(), {.count = 3, .order = 1, .fix = "z<0.5"});
+  expect_agreement(unit_tet(), {.count = 3, .order = 1}, {.fix = "z<0.5"});
   // Its edge nodes must be on the surface, because some modes leave every corner at rest.
   expect_agreement(geometry::to_quadratic(unit_tet()), {.count = 24});
   expect_agreement(make_box({1, 1, 1}, 2), {.count = 74, .order = 1});
@@ -187,17 +190,18 @@ TEST_P(EigenSolve, FindsEveryModeOfATinyMesh) {
 TEST_P(EigenSolve, ReportsItsProgressAndCanBeStoppedByIt) {
   for (const BackendKind backend : {BackendKind::cpu, BackendKind::cuda}) {
     const TetMesh box = make_box({1, 0.8, 0.6}, 2);
-    ModalOptions options{.count = 12, .use_cache = false, .backend = backend};
-    options.on_progress = [](const ModalProgress& progress) {
+    const ModalOptions options{.count = 12, .use_cache = false, .backend = backend};
+    ModalExtras extras;
+    extras.on_progress = [](const ModalProgress& progress) {
       if (progress.stage == "iterating") {
         throw std::range_error("stop");
       }
     };
-    EXPECT_THROW(compute_modes(box, options), std::range_error);
+    EXPECT_THROW(compute_modes_with(box, options, extras), std::range_error);
 
     std::vector<ModalProgress> seen;
-    options.on_progress = [&](const ModalProgress& progress) { seen.push_back(progress); };
-    compute_modes(box, options);
+    extras.on_progress = [&](const ModalProgress& progress) { seen.push_back(progress); };
+    compute_modes_with(box, options, extras);
     EXPECT_EQ(std::ranges::count(seen, "factorising", &ModalProgress::stage), 1);
     ASSERT_GT(std::ranges::count(seen, "iterating", &ModalProgress::stage), 2);
     EXPECT_TRUE(std::ranges::is_sorted(seen, {}, &ModalProgress::found));

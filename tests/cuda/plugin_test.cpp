@@ -13,7 +13,7 @@
 namespace undula::test {
 namespace {
 
-const BatchOptions on_cuda{.backend = BackendKind::cuda};
+constexpr BatchOptions on_cuda{.backend = BackendKind::cuda};
 
 TEST_F(EmulatedPlugin, SteppingNeitherAllocatesNorWaits) {
   for (const Precision precision : {Precision::float32, Precision::float64}) {

@@ -25,7 +25,7 @@ using testing::IsEmpty;
 ModalBasis embedded(const SurfaceMesh& surface, int count, int resolution = 0,
                     const std::string& fix = "") {
   return compute_embedded_modes(
-      surface, {.count = count, .use_cache = false, .resolution = resolution, .fix = fix});
+      surface, {.count = count, .use_cache = false, .resolution = resolution}, {.fix = fix});
 }
 
 double displacement(const ModalBasis& basis, std::size_t vertex, int axis, int mode) {

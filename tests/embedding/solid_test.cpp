@@ -26,8 +26,9 @@ ModalBasis rigid(const SurfaceMesh& surface, int resolution = 8) {
   return compute_embedded_modes(surface, {.count = 0, .resolution = resolution});
 }
 
-std::string refusal_of(const SurfaceMesh& surface, const ModalOptions& options = {}) {
-  return refusal([&] { embedding::embed(surface, options); });
+std::string refusal_of(const SurfaceMesh& surface, const ModalOptions& options = {},
+                       std::string_view fix = {}) {
+  return refusal([&] { embedding::embed(surface, options, fix); });
 }
 
 TEST(EmbeddedMass, IsExactForAClosedSurfaceFarFromTheOriginWhicheverWayItFaces) {
@@ -138,8 +139,8 @@ TEST(EmbeddedSurface, ThatEnclosesNothingIsRefused) {
 TEST(EmbeddedSurface, WithBadNumbersIsRefused) {
   SurfaceMesh cube = box_surface({1, 1, 1});
   EXPECT_THAT(refusal_of(cube, {.resolution = 100000}), HasSubstr("the limit is 36"));
-  EXPECT_THAT(refusal_of(cube, {.resolution = 2, .fix = "x<-1"}), HasSubstr("selects nothing"));
-  EXPECT_THAT(refusal_of(cube, {.resolution = 2, .fix = "x<1"}), HasSubstr("the whole body"));
+  EXPECT_THAT(refusal_of(cube, {.resolution = 2}, "x<-1"), HasSubstr("selects nothing"));
+  EXPECT_THAT(refusal_of(cube, {.resolution = 2}, "x<1"), HasSubstr("the whole body"));
   cube.triangles[3][1] = 99;
   EXPECT_THAT(refusal_of(cube), HasSubstr("triangle 3 names vertex 99"));
   cube.vertices[2][0] = std::nan("");

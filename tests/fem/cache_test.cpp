@@ -88,9 +88,10 @@ TEST_F(BasisCache, KeepsAnEntryForEachMeshRatioCountAndOrder) {
 TEST_F(BasisCache, KeepsAnEntryForEachSetOfFixedNodes) {
   compute_modes(mesh, options);
   for (const char* fix : {"z<-0.1", "z>0.1", "0.1 < z"}) {
-    const ModalBasis solved = compute_modes(mesh, {.count = 7, .use_cache = false, .fix = fix});
-    EXPECT_TRUE(same_modes(compute_modes(mesh, {.count = 7, .fix = fix}), solved));
-    EXPECT_TRUE(same_modes(compute_modes(mesh, {.count = 7, .fix = fix}), solved));
+    const ModalBasis solved =
+        compute_modes_with(mesh, {.count = 7, .use_cache = false}, {.fix = fix});
+    EXPECT_TRUE(same_modes(compute_modes_with(mesh, {.count = 7}, {.fix = fix}), solved));
+    EXPECT_TRUE(same_modes(compute_modes_with(mesh, {.count = 7}, {.fix = fix}), solved));
   }
   EXPECT_EQ(files_in(folder.path()).size(), 3U);
 }

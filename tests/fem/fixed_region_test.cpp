@@ -23,7 +23,8 @@ TetMesh beam(int resolution) {
 }
 
 ModalBasis held(const TetMesh& mesh, const std::string& fix, int count = 2, int order = 2) {
-  return compute_modes(mesh, {.count = count, .order = order, .use_cache = false, .fix = fix});
+  return compute_modes_with(mesh, {.count = count, .order = order, .use_cache = false},
+                            {.fix = fix});
 }
 
 std::vector<double> steel_hertz(const ModalBasis& basis) {

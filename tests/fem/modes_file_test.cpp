@@ -28,8 +28,8 @@ std::string sealed(std::string bytes) {
 class SavedModes : public testing::Test {
  protected:
   SavedModes() {
-    file.basis = compute_modes(make_box({3, 2, 1}, 2),
-                               {.poisson = 0.25, .count = 5, .order = 1, .fix = file.fix});
+    file.basis = compute_modes_with(make_box({3, 2, 1}, 2),
+                                    {.poisson = 0.25, .count = 5, .order = 1}, {.fix = file.fix});
     write_modes_file(path, file);
   }
 
@@ -118,8 +118,8 @@ TEST_F(SavedModes, AFailedWriteLeavesTheOldFile) {
 
 TEST_F(SavedModes, TheFirstModesAreThoseOfASmallerSolve) {
   const ModalBasis first = first_modes(file.basis, 2);
-  const ModalBasis solved = compute_modes(
-      make_box({3, 2, 1}, 2), {.poisson = 0.25, .count = 2, .order = 1, .fix = file.fix});
+  const ModalBasis solved = compute_modes_with(
+      make_box({3, 2, 1}, 2), {.poisson = 0.25, .count = 2, .order = 1}, {.fix = file.fix});
   EXPECT_THAT(first.eigenvalues, Pointwise(DoubleNear(1e-9), solved.eigenvalues));
   EXPECT_THAT(first.surface_modes, Pointwise(DoubleNear(1e-7), solved.surface_modes));
   EXPECT_THAT(first.mode_integrals, Pointwise(DoubleNear(1e-7), solved.mode_integrals));

@@ -23,10 +23,10 @@ struct BatchOptions {
   std::int64_t first_world = 0;  ///< The scene's index of this batch's world 0, for `[vary]`.
   int threads = 0;               ///< CPU threads; 0 uses every core.
   int device = 0;                ///< Which GPU.
-
-  /// Optional; called on the caller's thread while set-up solves for the named body's modes.
-  std::function<void(const std::string& body, const ModalProgress&)> on_modal_progress{};
 };
+
+/// Called on the caller's thread while set-up solves for the named body's modes.
+using ModalCallback = std::function<void(const std::string& body, const ModalProgress&)>;
 
 /// "ok", or one word for the failure.
 std::string_view status_name(WorldStatus status);
@@ -40,6 +40,7 @@ class Batch {
   /// Reads the meshes, computes their modes and sets every world to its start. Throws InputError
   /// for a bad scene, a missing backend, a batch that cannot fit or a body outside its container.
   explicit Batch(const Scene& scene, const BatchOptions& options = {});
+  Batch(const Scene& scene, const BatchOptions& options, const ModalCallback& on_modal_progress);
   Batch(Batch&&) noexcept;
   Batch& operator=(Batch&&) noexcept;
   ~Batch();

@@ -28,12 +28,15 @@ struct ModalOptions {
   /// For an embedded surface: cells across its longest side; 0 chooses them from its volume.
   int resolution = 0;
 
+  BackendKind backend = BackendKind::cpu;  ///< Where the eigenproblem is solved.
+  int device = 0;                          ///< Which GPU.
+};
+
+/// The options that own memory. They stand apart so that ModalOptions can be `constexpr`.
+struct ModalExtras {
   /// The region that cannot move, in the mesh's own coordinates, such as "x<0.001". Empty leaves
   /// the body free. docs/modes.md gives the grammar.
   std::string fix{};
-
-  BackendKind backend = BackendKind::cpu;  ///< Where the eigenproblem is solved.
-  int device = 0;                          ///< Which GPU.
 
   /// Optional; called on the caller's thread. An exception from it ends the solve.
   std::function<void(const ModalProgress&)> on_progress{};
@@ -75,9 +78,14 @@ struct ModalBasis {
 /// mesh. Disconnected parts move as one body, with a warning. Safe to call from several threads.
 ModalBasis compute_modes(const TetMesh& mesh, const ModalOptions& options = {});
 
+/// The same with a fixed region, or with reports of progress.
+ModalBasis compute_modes_with(const TetMesh& mesh, const ModalOptions& options,
+                              const ModalExtras& extras);
+
 /// The same for the solid that a surface encloses, by embedding it in a grid of tets. The surface
 /// may be open or non-manifold, and may intersect itself.
-ModalBasis compute_embedded_modes(const SurfaceMesh& surface, const ModalOptions& options = {});
+ModalBasis compute_embedded_modes(const SurfaceMesh& surface, const ModalOptions& options = {},
+                                  const ModalExtras& extras = {});
 
 /// The natural frequencies in Hz for a material (Pa, kg/m^3) and a uniform scale.
 std::vector<double> frequencies_hz(const ModalBasis& basis, double young, double density,

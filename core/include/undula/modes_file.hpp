@@ -11,7 +11,7 @@ namespace undula {
 struct ModesFile {
   ModalBasis basis;  ///< Its warnings are not stored.
 
-  // The ModalOptions that gave the basis. A scene cannot change them.
+  // The options that gave the basis. A scene cannot change them.
   double poisson = 0.3;
   int order = 2;
   int resolution = 0;

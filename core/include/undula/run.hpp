@@ -78,6 +78,7 @@ struct RunOptions {
   std::function<void(const RunResult&)> on_start;  ///< After set-up, before the first step.
   std::function<void(std::int64_t done, std::int64_t steps)> on_progress;
   std::function<void(const std::string&)> on_warning;
+  ModalCallback on_modal_progress{};
 };
 
 /// Simulates a scene for its duration and writes the files that docs/command-line.md describes.

@@ -88,7 +88,7 @@ struct Body {
   /// Variation of that name reaches them all.
   std::string group;
   Vector3 offset{};   ///< Of a copy, from its group's `position`.
-  std::string fix{};  ///< The region that is held in place: see ModalOptions.
+  std::string fix{};  ///< The region that is held in place: see ModalExtras.
 };
 
 /// A constant force in the world frame (N), from `start` to `stop` (s).
