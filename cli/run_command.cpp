@@ -12,7 +12,7 @@ namespace {
 void print_fluid(const RunResult& result, const Fluid& fluid) {
   const auto cells = [&](int axis) { return std::llround(fluid.size[axis] / fluid.cell); };
   print_row("Fluid",
-            fmt::format("{} x {} x {} cells, {:.3g} substeps a step, {:.3g} iterations a "
+            fmt::format("{} x {} x {} cells; substeps per step: {:.3g}; iterations per "
                         "pressure solve",
                         cells(0), cells(1), cells(2), result.substeps, result.pressure_iterations));
   if (!result.body_names().empty()) {

@@ -13,7 +13,7 @@ constexpr int wet_block = 256;
 /// A block is a gang, and takes every gridDim-th world; or else the grid is one, and takes them
 /// all. By phase, a thread owns a link, a freedom, a constraint, a tree, a cell or a face.
 template <class Real>
-__global__ void __launch_bounds__(wet_block)
+__global__ void __launch_bounds__(wet_block, 2)
     step_tanks(const __grid_constant__ tank::TankView<Real> view, std::int64_t worlds,
                std::int64_t steps, Gangs<Real> gangs) {
   const unsigned index = gangs.whole_grid ? 0 : blockIdx.x;

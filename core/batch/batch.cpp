@@ -40,9 +40,14 @@ std::string_view status_advice(WorldStatus status) {
     case WorldStatus::non_finite:
       return "the state overflowed; check the world's numbers, or use double precision";
     case WorldStatus::too_fast:
-      return "a body needed more than 16384 substeps in one step; lower simulation.dt";
+      return "a step needed more than 16384 substeps, or a fluid more than simulation.substeps; "
+             "lower "
+             "simulation.dt, or remove simulation.substeps. A fluid's need grows with its speed, "
+             "and "
+             "with its viscosity over the square of fluid.cell";
     case WorldStatus::escaped:
-      return "a body went through a wall; raise or remove simulation.substeps";
+      return "a body went through a wall; raise or remove simulation.substeps, or, if a drive "
+             "forced it, give that a max_torque";
     case WorldStatus::crowded:
       return "a body had more neighbours than there is room for; raise simulation.max_neighbours";
     case WorldStatus::tangled:

@@ -121,6 +121,22 @@ UNDULA_TEAM_CALL bool engage(Gang& gang, const Figures& figures) {
   });
 }
 
+/// In a fluid, keeps the rows that push and, if it `may_engage`, adds those that these velocities
+/// break. They must be ones that the fluid allows: a light figure's own, under a pressure that
+/// stays as it is, overshoot by the ratio of added mass to mass, and would reach walls that it
+/// never nears.
+template <class Gang>
+UNDULA_TEAM_CALL bool reconsider(Gang& gang, const Figures& figures, const double* velocities,
+                                 const Twist* motions, bool may_engage) {
+  return any_of(gang, figures.model.count.constraints, [&](int index) {
+    Row& row = figures.space.rows[index];
+    const bool broken = may_engage && opening(figures, figures.model.constraints[index], row,
+                                              velocities, motions) < row.target + row.bounce;
+    row.engaged = broken || figures.state.reactions[index].x > 0 ? 1 : 0;
+    return row.engaged != 0;
+  });
+}
+
 UNDULA_HOST_DEVICE double heaviest(const Figures& figures, const ConstraintModel& constraint) {
   return is_contact(constraint) ? wet_mass(figures, constraint.link)
                                 : whole_inertia(figures, constraint.last_dof);

@@ -5,7 +5,7 @@
 
 namespace undula::tank {
 
-/// What the figures need of the coming step. Both numbers are infinite if the state is not finite.
+/// What the figures need of the coming time. Both numbers are infinite if the state is not finite.
 struct Pace {
   double substeps;  ///< Not rounded, and possibly below 1.
   double speed;     ///< A bound on the speed of their shapes' surfaces, m/s.
@@ -18,10 +18,9 @@ UNDULA_HOST_DEVICE double or_infinite(double value) {
   return is_finite(value) ? value : std::numeric_limits<double>::infinity();
 }
 
-/// By how much a freedom's velocity may change in the step, if it moved alone.
-UNDULA_HOST_DEVICE double foreseen_change(const Figures& figures, int dof) {
+/// By how much a freedom's velocity may change within `dt`, if it moved alone.
+UNDULA_HOST_DEVICE double foreseen_change(const Figures& figures, int dof, double dt) {
   const FigureModel& model = figures.model;
-  const double dt = model.count.dt;
   const DofModel& own = model.dofs[dof];
   const JointModel& joint = model.joints[own.joint];
   double inertia = own_inertia(figures, dof);
@@ -53,7 +52,7 @@ UNDULA_HOST_DEVICE double foreseen_change(const Figures& figures, int dof) {
 }
 
 /// Substeps that follow a freedom's turning, its spring and its swing under gravity.
-UNDULA_HOST_DEVICE double dof_substeps(const Figures& figures, int dof, double change) {
+UNDULA_HOST_DEVICE double dof_substeps(const Figures& figures, int dof, double change, double dt) {
   const DofModel& own = figures.model.dofs[dof];
   const JointModel& joint = figures.model.joints[own.joint];
   const double inertia = own_inertia(figures, dof);
@@ -65,19 +64,18 @@ UNDULA_HOST_DEVICE double dof_substeps(const Figures& figures, int dof, double c
     swing += length(figures.state.conditions->gravity) *
              root(figures.space.composites[own.link].mass / inertia);
   }
-  const double per_rate = figures.model.count.dt / max_turn;
+  const double per_rate = dt / max_turn;
   return or_infinite(max(per_rate * rate, min(per_rate * root(swing), max_swing_substeps)));
 }
 
 }  // namespace figure
 
-/// Looks one step ahead of `time`, at figures that are placed. It foresees drives and forces.
+/// Looks `dt` ahead of `time`, at figures that are placed. It foresees drives and forces.
 template <class Gang>
-UNDULA_TEAM_CALL Pace pace(Gang& gang, const Figures& figures, double time) {
+UNDULA_TEAM_CALL Pace pace(Gang& gang, const Figures& figures, double time, double dt) {
   using namespace figure;
   const FigureModel& model = figures.model;
   const Space& space = figures.space;
-  const double dt = model.count.dt;
   if (model.count.dofs == 0) {
     return {};
   }
@@ -85,8 +83,8 @@ UNDULA_TEAM_CALL Pace pace(Gang& gang, const Figures& figures, double time) {
   aim_motors(gang, figures, time, time, dt);
   double* changes = space.impulses;
   double substeps = gang.most(model.count.dofs, [&](int dof) {
-    changes[dof] = foreseen_change(figures, dof);
-    return dof_substeps(figures, dof, changes[dof]);
+    changes[dof] = foreseen_change(figures, dof, dt);
+    return dof_substeps(figures, dof, changes[dof], dt);
   });
   substeps = max(substeps, gang.most(model.count.drives + model.count.constraints, [&](int index) {
     if (index < model.count.drives) {

@@ -37,6 +37,10 @@ inline constexpr double easing_speed = 1;
 /// The deepest overlap at the start, in shape radii. A figure beyond it starts outside the walls.
 inline constexpr double max_initial_overlap = 0.25;
 
+/// An overlap beyond this, in shape radii, fails the world: a drive has forced a link through a
+/// wall.
+inline constexpr double max_overlap = 0.5;
+
 /// Rounds of solving and looking for further contacts, limits and capped servos. A servo leaves its
 /// cap only in the first few, so that the rounds cannot cycle.
 inline constexpr int max_rounds = 12;

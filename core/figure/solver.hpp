@@ -172,7 +172,8 @@ UNDULA_TEAM_CALL void solve_rows(Gang& gang, const Figures& figures) {
   expand(gang, figures, figures.space.mobility, figures.space.unopposed, figures.space.solved);
 }
 
-/// Finds `solved`, its `trial_motions` and the reactions, under the state's `pressures`.
+/// Finds `solved`, its `trial_motions` and the reactions, under the state's `pressures`. Without a
+/// fluid it also engages the rows that need it.
 template <class Gang>
 UNDULA_TEAM_CALL void resolve(Gang& gang, Figures& figures) {
   const Space& space = figures.space;
@@ -197,7 +198,7 @@ UNDULA_TEAM_CALL void resolve(Gang& gang, Figures& figures) {
     }
     try_velocities(gang, figures, space.solved);
     figures.factored = round == max_rounds || !revise_caps(gang, figures, round < releasing_rounds);
-    const bool more = round < max_rounds && engage(gang, figures);
+    const bool more = figures.drags == nullptr && round < max_rounds && engage(gang, figures);
     figures.engaged = figures.engaged || more;
     if (figures.factored && !more) {
       return;

@@ -46,6 +46,8 @@ UNDULA_TEAM_CALL void begin_substep(Gang& gang, Figures& figures, double time, d
     gang.for_each(figures.model.count.dofs, [&](int dof) {
       figures.state.pressures[dof] *= min(1.0, carry_over(figures, h));
     });
+    figures.engaged =
+        reconsider(gang, figures, figures.state.velocities, figures.space.motions, true);
   }
   resolve(gang, figures);
   if (loads != nullptr) {
@@ -105,12 +107,16 @@ UNDULA_HOST_DEVICE Vector fluid_impulse(const Figures& figures, int link, const 
 
 /// Solves the contacts, limits and caps again under the pressure's impulses. If that gives other
 /// velocities than the response did, `twists` and the response change and the result is true.
+/// Unless it `may_engage`, contacts and limits can only let go, so that revisions cannot cycle.
 template <class Gang>
-UNDULA_TEAM_CALL bool revise(Gang& gang, Figures& figures, const Wrench* impulses) {
+UNDULA_TEAM_CALL bool revise(Gang& gang, Figures& figures, const Wrench* impulses,
+                             bool may_engage = true) {
   using namespace figure;
   const Space& space = figures.space;
   const int dofs = figures.model.count.dofs;
   accept_pressure(gang, figures, impulses);
+  try_velocities(gang, figures, space.expected);
+  figures.engaged = reconsider(gang, figures, space.expected, space.trial_motions, may_engage);
   resolve(gang, figures);
   // Twice a kinetic energy each. The last term keeps rounding from counting when nothing acts.
   const double miss = gang.most(dofs, [&](int dof) {

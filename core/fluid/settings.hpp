@@ -55,7 +55,9 @@ inline constexpr double gentle_sweep = 0.5695;
 inline constexpr double strong_sweep = 1.7319;
 
 /// How often limits, contacts and torque caps may make a substep solve for the pressure again.
-inline constexpr int max_revisions = 3;
+/// After the first few they only let go: one that held on against a pull would add energy.
+inline constexpr int max_revisions = 8;
+inline constexpr int engaging_revisions = 4;
 
 /// A residual below this (m/s^2, root mean square) counts as zero: its square would underflow.
 inline constexpr double least_residual = 1e-15;

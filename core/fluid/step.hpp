@@ -50,7 +50,8 @@ UNDULA_TEAM WorldStatus apply_pressure(Gang& gang, const FluidWorld<Real>& fluid
     find_face_impulses(gang, fluid, substep, fluid.pressure);
     push_shapes(gang, fluid, substep, fluid.space->face_values);
     if (revisions == fluid_settings::max_revisions ||
-        !revise(gang, figures, fluid.space->wrenches)) {
+        !revise(gang, figures, fluid.space->wrenches,
+                revisions < fluid_settings::engaging_revisions)) {
       break;
     }
   }

@@ -13,7 +13,12 @@
 #define UNDULA_TEAM_INLINE UNDULA_TEAM
 #define UNDULA_TEAM_CALL __device__ __noinline__
 #else
+#ifdef UNDULA_EMULATOR_CHECKED
+// With a check on every access, inlined functions grow so long that they take minutes to compile.
+#define UNDULA_HOST_DEVICE inline
+#else
 #define UNDULA_HOST_DEVICE inline __attribute__((always_inline))
+#endif
 #define UNDULA_TEAM inline
 #define UNDULA_TEAM_INLINE UNDULA_HOST_DEVICE
 #define UNDULA_TEAM_CALL inline

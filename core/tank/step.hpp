@@ -22,7 +22,7 @@ UNDULA_TEAM StepOutcome step_dry(Gang& gang, const TankModelView& model, Figures
                                  double time) {
   int count = model.substeps;
   if (count == 0) {
-    const double needed = pace(gang, figures, time).substeps;
+    const double needed = pace(gang, figures, time, model.dt).substeps;
     if (needed > max_substeps) {
       return {is_finite(needed) ? WorldStatus::too_fast : WorldStatus::non_finite, 0};
     }
@@ -38,19 +38,44 @@ UNDULA_TEAM StepOutcome step_dry(Gang& gang, const TankModelView& model, Figures
   return {WorldStatus::ok, count};
 }
 
+/// What the figures ask of each substep in a fluid.
+struct Outlook {
+  double rate;   ///< Substeps per second.
+  double speed;  ///< Of their surfaces.
+};
+
+/// Looks only as far ahead as a substep will last. Over a whole long step, forces that the fluid or
+/// a wall will oppose would promise speeds that never come.
+template <class Gang, class Real>
+UNDULA_TEAM Outlook look_ahead(Gang& gang, const TankModelView& model,
+                               const FluidWorld<Real>& fluid, Figures& figures, double time) {
+  constexpr int most_tries = 4;
+  constexpr double close_enough = 2;
+  double horizon = model.dt;
+  for (int tries = 1;; ++tries) {
+    const Pace own = pace(gang, figures, time, horizon);
+    const double rate = max(1.0, fluid_settings::wet_pace * own.substeps) / horizon;
+    const double substeps = horizon / stable_substep(fluid, own.speed);
+    if (tries == most_tries || !(substeps > close_enough) || !is_finite(substeps)) {
+      return {rate, own.speed};
+    }
+    horizon /= root(substeps);  // Exact for a steady acceleration from rest.
+  }
+}
+
 /// Into how many equal substeps the `remaining` time of a step is cut, after `taken` of them, if
 /// the flow keeps its speed. 0 if the world is too fast.
 template <class Real>
 UNDULA_HOST_DEVICE int substeps_left(const TankModelView& model, const FluidWorld<Real>& fluid,
-                                     const Pace& figures, double flow, double remaining,
+                                     const Outlook& figures, double flow, double remaining,
                                      int taken) {
   if (model.substeps > 0) {
     const double longest = fluid_settings::forced_substep_margin * stable_substep(fluid, flow);
     return model.dt / model.substeps <= longest ? model.substeps - taken : 0;
   }
-  const double needed = remaining * max(fluid_settings::wet_pace * figures.substeps / model.dt,
-                                        1 / stable_substep(fluid, max(flow, figures.speed)));
-  return taken + needed <= max_substeps ? rounded_up(needed) : 0;
+  const double needed =
+      remaining * max(figures.rate, 1 / stable_substep(fluid, max(flow, figures.speed)));
+  return taken + needed <= max_substeps ? rounded_up(needed * (1 - epsilon<float>)) : 0;
 }
 
 /// One step of a fluid and the placed figures in it. The substeps still to come are chosen again
@@ -58,7 +83,7 @@ UNDULA_HOST_DEVICE int substeps_left(const TankModelView& model, const FluidWorl
 template <class Gang, class Real>
 UNDULA_TEAM StepOutcome step_wet(Gang& gang, const TankModelView& model,
                                  const FluidWorld<Real>& fluid, Figures& figures, double time) {
-  const Pace own = pace(gang, figures, time);
+  const Outlook own = look_ahead(gang, model, fluid, figures, time);
   int left = substeps_left(model, fluid, own, fluid.state->speed, model.dt, 0);
   if (left == 0) {
     return {is_finite(own.speed) ? WorldStatus::too_fast : WorldStatus::non_finite, 0};
@@ -100,6 +125,17 @@ UNDULA_TEAM_CALL bool has_overflowed(Gang& gang, const Figures& figures) {
   });
 }
 
+/// As of the last substep.
+template <class Gang>
+UNDULA_TEAM_CALL bool has_escaped(Gang& gang, const Figures& figures) {
+  return figures.engaged && figure::any_of(gang, figures.model.count.constraints, [&](int index) {
+           const figure::ConstraintModel& constraint = figures.model.constraints[index];
+           return figure::is_contact(constraint) &&
+                  -figures.space.rows[index].gap >
+                      figure::max_overlap * figure::size_of(figures, constraint);
+         });
+}
+
 /// Advances one world, until it fails.
 template <class Gang, class Real>
 UNDULA_TEAM void step_world(Gang& gang, const TankView<Real>& tank, std::int64_t world,
@@ -115,6 +151,9 @@ UNDULA_TEAM void step_world(Gang& gang, const TankView<Real>& tank, std::int64_t
     const StepOutcome outcome = wet ? step_wet(gang, tank.model, fluid, figures, time)
                                     : step_dry(gang, tank.model, figures, time);
     progress.status = has_overflowed(gang, figures) ? WorldStatus::non_finite : outcome.status;
+    if (progress.status == WorldStatus::ok && has_escaped(gang, figures)) {
+      progress.status = WorldStatus::escaped;
+    }
     progress.clock += progress.status == WorldStatus::ok ? 1 : 0;
     progress.substeps += outcome.substeps;
   }

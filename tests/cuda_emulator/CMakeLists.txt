@@ -47,7 +47,7 @@ function(undula_add_emulated_module name variant)
     return()
   endif()
   # Above -O1 the compiler adds and moves loads, which would show as races that the source lacks.
-  target_compile_options(${name} PRIVATE -O1 -g1 -U_FORTIFY_SOURCE
+  target_compile_options(${name} PRIVATE -O1 -g1 -fno-inline -U_FORTIFY_SOURCE
     -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset
     -fsanitize=thread,alignment,bounds,shift-exponent,signed-integer-overflow,integer-divide-by-zero
     --param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0)

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -135,6 +136,64 @@ TEST_P(Immersed, LightAndHeavySpheresComeToRestAgainstTheTankWithTheirNetWeight)
     EXPECT_NEAR(batch.read(Field::velocity)[2], 0, 1e-4);
     EXPECT_LT(batch.reports()[0].max_penetration, 2e-4);
   }
+}
+
+/// The most that any world's energy rises over its start, as a share of the most that it released.
+double worst_gain(Batch& batch, int steps) {
+  const std::vector<double> first = batch.read(Field::energy);
+  std::vector<double> gain(batch.worlds(), 0);
+  std::vector<double> released(batch.worlds(), 1e-9);
+  for (int step = 0; step < steps; ++step) {
+    batch.step();
+    const std::vector<double> now = batch.read(Field::energy);
+    for (std::size_t world = 0; world < gain.size(); ++world) {
+      const double fall = first[3 * world + 2] - now[3 * world + 2];
+      released[world] = std::max(released[world], fall);
+      gain[world] = std::max(gain[world], now[3 * world] - fall);
+    }
+  }
+  return std::ranges::max(gain) / std::ranges::min(released);
+}
+
+TEST_P(Immersed, LightPlatesThatRiseAgainstTheLidGainNoEnergy) {
+  if (sized(false, true)) {
+    GTEST_SKIP() << "too long for the emulator";
+  }
+  // Their added mass is up to 30 times their own.
+  Scene scene = sphere_in_cube(18, 0.18, 0.05, 0.1, 1e-3);
+  scene.simulation.dt = 0.01;
+  scene.bodies[0].geometry = {.shape = Shape::box, .mesh = {}, .size = {0.1, 0.1, 0.02}};
+  scene.bodies[0].properties.orientation = {0.98, 0.16, 0.12, 0};
+  scene.bodies[0].properties.position[2] = 0.03;
+  scene.bodies[0].properties.restitution = 0.5;
+  scene.variations.push_back({"ball.density", Variation::Kind::axis, {100, 150, 200}, ""});
+  scene.simulation.worlds = 3;
+  Batch batch = start(scene);
+  EXPECT_LT(worst_gain(batch, 70), 0.01);
+  expect_all_ok(batch);
+  for (const WorldReport& report : batch.reports()) {
+    EXPECT_LT(report.max_penetration, 1e-3);
+  }
+  EXPECT_NEAR(batch.read(Field::position)[2], 0.08, 0.003);
+}
+
+TEST_P(Immersed, ABubbleStartsAtTwiceGravityAndTouchesNothing) {
+  Batch batch = start(sphere_in_cube(16, 0.16, 0.05, 0.001, 1e-3));
+  batch.step(2);
+  // The walls, 1.1 diameters away, add a tenth to its added mass.
+  EXPECT_NEAR(batch.read(Field::velocity)[2] / (2 * 0.005 * gravity), 1.85, 0.15);
+  EXPECT_EQ(batch.read(Field::contact_impulse)[2], 0);
+}
+
+TEST_P(Immersed, ALongStepCostsABodyAtRestNoMoreSubstepsPerSecond) {
+  Scene scene = sphere_in_cube(12, 0.12, 0.05, 0.1, 1e-3);
+  scene.bodies[0].properties.position[2] = 0.035;
+  scene.simulation.dt = sized(0.5, 0.05);
+  Batch batch = start(scene);
+  batch.step();
+  expect_all_ok(batch);
+  // Buoyancy could carry it 0.6 cells in 0.02 s.
+  EXPECT_LT(batch.reports()[0].substeps / scene.simulation.dt, 2 / 0.02);
 }
 
 TEST_P(Immersed, ABodyThatTheGridCannotSeeIsReported) {

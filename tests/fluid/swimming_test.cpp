@@ -28,10 +28,33 @@ TEST_P(Swimming, AWaveTowardsTheTailMovesItHeadFirstAndTheReverseBackwards) {
   }
   constexpr double tenth_of_its_length = 0.054;
   EXPECT_GT(travel(swimmer(folder, 0.6, -1.3)), tenth_of_its_length);
-  Scene reversed = swimmer(folder, 0.6, 1.3);
-  reversed.fluid->boundary = FluidBoundary::voxel;
-  reversed.fluid->coupling = FluidCoupling::sampled;
-  EXPECT_LT(travel(reversed), -tenth_of_its_length);
+  EXPECT_LT(travel(swimmer(folder, 0.6, 1.3)), -tenth_of_its_length);
+}
+
+TEST_P(Swimming, SampledCouplingCarriesItAsFarAsExactCoupling) {
+  Scene scene = swimmer(folder, 0.6, -1.3);
+  scene.fluid->boundary = FluidBoundary::voxel;
+  const double exact = travel(scene);
+  scene.fluid->coupling = FluidCoupling::sampled;
+  // The bar on a body's acceleration is 5%; the floor is a hundredth of a cell.
+  EXPECT_NEAR(travel(scene), exact, 0.05 * exact + 2e-4);
+}
+
+TEST_P(Swimming, AServoThatForcesItThroughAWallFailsTheWorldUnlessItIsCapped) {
+  Scene scene = swimmer(folder, 1.2, 0);
+  scene.fluid.reset();
+  scene.simulation.gravity = {};
+  Container& channel = scene.containers.emplace_back();
+  channel.name = "channel";
+  channel.geometry = {.shape = Shape::box, .mesh = {}, .size = {1, 0.08, 0.07}};
+  Batch forced = start(scene);
+  forced.step(40);
+  EXPECT_EQ(status_name(forced.reports()[0].status), "escaped");
+  scene.drives[0].properties.max_torque = 1;
+  Batch capped = start(scene);
+  capped.step(40);
+  expect_all_ok(capped);
+  EXPECT_LT(capped.reports()[0].max_penetration, 1e-3);
 }
 
 TEST_P(Swimming, WithNoStrokeItStaysPut) {

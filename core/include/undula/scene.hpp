@@ -131,7 +131,7 @@ struct Fluid {
   int stride = 2;            ///< Of the sampling array.
   bool edge_rule = true;     ///< Whether the ends of its rows and columns are sampled too.
   double tolerance = 1e-5;   ///< Of the pressure solve's residual, relative to its right side.
-  int max_iterations = 200;  ///< Of that solve; a world that needs more fails.
+  int max_iterations = 500;  ///< Of that solve; a world that needs more fails.
   std::string source;
 };
 
