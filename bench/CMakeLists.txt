@@ -18,6 +18,11 @@ if(EMBREE_INCLUDE_DIR AND EMBREE_LIBRARY)
 endif()
 
 if(UNDULA_BUILD_TESTS)
+  find_package(fmt REQUIRED)
+  add_executable(undula_compare_coupling compare_coupling.cpp)
+  target_link_libraries(undula_compare_coupling PRIVATE undula_test_coupling fmt::fmt)
+  target_compile_options(undula_compare_coupling PRIVATE -O1)
+
   add_test(NAME Bench.EveryCpuBenchmarkRuns
            COMMAND undula_bench --smoke --benchmark_filter=-cuda)
   set_tests_properties(Bench.EveryCpuBenchmarkRuns PROPERTIES

@@ -6,7 +6,8 @@
 
 #include "core/figure/shapes.hpp"
 
-// The paper's dense matrices, as a baseline. All are stored row by row.
+// The paper's dense matrices, as a baseline. All are stored row by row. G has no correction for
+// overlapping links: the pressure solve applies that around any bodies (core/fluid/coupling.hpp).
 namespace undula::cpu {
 
 /// How rigid links answer forces, with n freedoms.
