@@ -6,9 +6,13 @@
 
 #include <undula/mesh.hpp>
 
-#include "core/batch/box_tree.hpp"
+#include "core/geometry/box_tree.hpp"
 
 namespace undula::placement {
+
+using geometry::Box;
+using geometry::BoxTree;
+using geometry::Point;
 
 /// A point in a solid's material.
 struct Probe {

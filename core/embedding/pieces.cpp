@@ -8,7 +8,7 @@
 
 #include <undula/error.hpp>
 
-#include "core/geometry/surface_edges.hpp"
+#include "core/geometry/disjoint_sets.hpp"
 
 namespace undula::embedding {
 namespace {

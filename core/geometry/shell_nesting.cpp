@@ -2,13 +2,11 @@
 
 #include <map>
 
-#include "core/batch/box_tree.hpp"
+#include "core/geometry/box_tree.hpp"
 
 namespace undula::geometry {
 namespace {
 
-using placement::Box;
-using placement::Point;
 using Corners = std::array<Point, 3>;
 
 /// A ray may meet an edge, leave through a hole or start on another shell, so several vote. They
@@ -117,7 +115,7 @@ class Shells {
   std::span<const std::int32_t> shell_of_;
   std::vector<std::vector<std::size_t>> members_;
   std::vector<Box> bounds_;
-  placement::BoxTree tree_;
+  BoxTree tree_;
 };
 
 }  // namespace

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <numeric>
 #include <span>
 #include <vector>
 
 #include <undula/mesh.hpp>
+
+#include "core/geometry/disjoint_sets.hpp"
 
 namespace undula::geometry {
 
@@ -35,31 +35,6 @@ class SurfaceEdges {
  private:
   std::vector<EdgeUse> uses_;
   std::vector<std::span<const EdgeUse>> edges_;
-};
-
-/// Sets of numbers that can be joined. Each is known by its lowest member.
-class DisjointSets {
- public:
-  explicit DisjointSets(std::size_t count) : parent_(count) {
-    std::iota(parent_.begin(), parent_.end(), 0);
-  }
-
-  std::int32_t find(std::int32_t member) {
-    while (parent_[member] != member) {
-      parent_[member] = parent_[parent_[member]];
-      member = parent_[member];
-    }
-    return member;
-  }
-
-  void join(std::int32_t first, std::int32_t second) {
-    first = find(first);
-    second = find(second);
-    parent_[std::max(first, second)] = std::min(first, second);
-  }
-
- private:
-  std::vector<std::int32_t> parent_;
 };
 
 /// Patches: the triangles that are connected across edges where exactly two meet.

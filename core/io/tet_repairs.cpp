@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <span>
 #include <utility>
 
+#include "core/geometry/disjoint_sets.hpp"
 #include "core/geometry/points.hpp"
 #include "core/geometry/tet_element.hpp"
 #include "core/geometry/tet_topology.hpp"
@@ -126,15 +126,8 @@ std::int64_t weld_touching_faces(TetMesh& mesh) {
   if (sites.empty()) {
     return 0;
   }
-  std::vector<std::int32_t> parent(sites.size());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](std::int32_t node) {
-    while (parent[node] != node) {
-      parent[node] = parent[parent[node]];
-      node = parent[node];
-    }
-    return node;
-  };
+  geometry::DisjointSets welded(sites.size());
+  const auto root = [&](std::int32_t node) { return welded.find(node); };
   const std::vector<Keyed> faces = faces_by_sites(mesh, sites);
   const int per_face = mesh.nodes_per_tet == 4 ? 3 : 6;
   const auto node_of = [&](const Keyed& face, int local) {
@@ -149,7 +142,7 @@ std::int64_t weld_touching_faces(TetMesh& mesh) {
       const std::int32_t a = node_of(faces[face - 1], pair / per_face);
       const std::int32_t b = node_of(faces[face], pair % per_face);
       if (a != b && sites[a] == sites[b]) {
-        parent[std::max(a, b)] = std::min(a, b);
+        welded.join(a, b);
         ++merged;
       }
     }

@@ -7,7 +7,7 @@
 
 #include "core/math/vec3.hpp"
 
-namespace undula::placement {
+namespace undula::geometry {
 
 using Point = Vec3<double>;
 
@@ -85,4 +85,4 @@ class BoxTree {
   std::vector<std::size_t> order_;
 };
 
-}  // namespace undula::placement
+}  // namespace undula::geometry
