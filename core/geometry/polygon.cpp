@@ -35,7 +35,8 @@ bool is_ear(const std::vector<Corner>& ring, std::size_t tip, const Point& norma
 /// Such a quad has no outline to keep, and either diagonal gives it a surface. Modelling tools take
 /// the first, and the volume depends on the choice.
 bool is_warped_quad(const std::vector<Corner>& ring, const Point& normal) {
-  constexpr double flatness = 1e-3;  // Of its size; well above the round-off in a text file.
+  // Of its size. A flatter concave quad would fold over its own notch along the wrong diagonal.
+  constexpr double flatness = 0.1;
   if (ring.size() != 4) {
     return false;
   }

@@ -197,7 +197,9 @@ TEST_F(Polygons, AWarpedQuadIsSplitAlongItsFirstDiagonalAndAFlatOneWithinItsOutl
         .mesh.triangles;
   };
   EXPECT_THAT(split("0.5"), ElementsAre(Corners{0, 1, 2}, Corners{0, 2, 3}));
-  EXPECT_THAT(split("1e-6"), ElementsAre(Corners{1, 2, 3}, Corners{0, 1, 3}));
+  for (const char* slight : {"1e-6", "0.05"}) {
+    EXPECT_THAT(split(slight), ElementsAre(Corners{1, 2, 3}, Corners{0, 1, 3}));
+  }
 }
 
 TEST_F(Polygons, ASpiralIsSplitWithoutAFold) {
@@ -250,7 +252,10 @@ TEST(PublicSurfaces, EachHasTheTrianglesAndTheVolumeOfTheManifest) {
     ++surfaces;
     const SurfaceMesh written = read_surface(path).mesh;
     const SurfaceMesh solid = read_solid(path).surface;
-    const double listed = std::stod(cell[8]);
+    // The manifest splits every polygon as a fan, which folds four nearly flat, concave quads of
+    // this file. Their other diagonals take away the tets that their corners span.
+    const double unfolded = cell[0] == "spot_quads.obj" ? -5.272e-7 : 0;
+    const double listed = std::stod(cell[8]) + unfolded;
     const double tolerance = 1e-8 * listed;  // The manifest has nine digits.
     EXPECT_EQ(written.vertices.size(), std::stoul(cell[5]));
     EXPECT_EQ(solid.triangles.size(), std::stoul(cell[7]));
