@@ -12,6 +12,7 @@
 #include "cli/json.hpp"
 #include "cli/terminal.hpp"
 #include "core/geometry/enclosure.hpp"
+#include "core/geometry/tet_topology.hpp"
 #include "core/io/solid_surface.hpp"
 
 namespace undula::cli {
@@ -66,6 +67,11 @@ void inspect_tets(const Arguments& arguments) {
   if (mesh.tets.empty()) {  // A file of a volume format may have only faces.
     inspect_surface(arguments);
     return;
+  }
+  // Elsewhere, modal analysis says this.
+  if (const int parts = geometry::find_parts(mesh).count; parts > 1) {
+    warnings.push_back(fmt::format(
+        "{}: kept {} disconnected parts, which share no face, as one body", arguments.file, parts));
   }
   add_size_warning(arguments.file, surface, warnings);
   std::ranges::for_each(warnings, print_warning);

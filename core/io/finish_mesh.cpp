@@ -175,9 +175,6 @@ MeshFile finish_mesh(RawMesh raw, const MeshSources& sources) {
   if (parts.overlapping_tet) {
     refuse(*parts.overlapping_tet, "overlaps another: it is the third tet on one face");
   }
-  if (parts.count > 1) {
-    report(parts.count, "kept", "disconnected part", ", which share no face, as one body");
-  }
   return result;
 }
 

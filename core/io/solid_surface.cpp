@@ -62,7 +62,8 @@ SolidFile to_solid(SurfaceFile file, const std::string& name) {
   report(orientation.non_manifold_edges, "kept", "non-manifold edge", "non-manifold edges",
          ", where more than two faces meet");
   if (orientation.parts > 1) {
-    report(orientation.parts, "kept", "", "disconnected parts", " as one body");
+    report(orientation.parts, "kept", "", "disconnected parts",
+           " as one body; any that overlap are fused");
   }
   report(orientation.cavities, "kept", "closed cavity", "closed cavities");
   report(orientation.buried_parts, "found", "part that faces", "parts that face",

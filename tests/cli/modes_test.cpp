@@ -124,6 +124,30 @@ TEST_F(ModesCommand, ModesAndInspectReadAFile) {
   EXPECT_NEAR(facts["volume"], 1, 1e-12);
 }
 
+TEST_F(ModesCommand, DisconnectedPartsAreMentionedOnce) {
+  folder.write("pair.node",
+               "7 3\n1 0 0 0\n2 1 0 0\n3 0 1 0\n4 0 0 1\n5 -1 0 0\n6 0 -1 0\n7 0 0 -1\n");
+  folder.write("pair.ele", "2 4\n1 1 2 3 4\n2 1 6 5 7\n");
+  for (const char* command : {"inspect pair.node", "modes pair.node --count 2"}) {
+    const json warnings = ask(command)["warnings"];
+    EXPECT_EQ(warnings.size(), 1U);
+    EXPECT_THAT(warnings.dump(), HasSubstr("2 disconnected parts"));
+  }
+}
+
+TEST_F(ModesCommand, AVolumeFormatWithOnlyFacesIsASurface) {
+  folder.write(
+      "tet.mesh",
+      "MeshVersionFormatted 2\nDimension 3\nVertices 4\n0 0 0 0\n1 0 0 0\n0 1 0 0\n0 0 1 0\n"
+      "Triangles 4\n1 3 2 0\n1 2 4 0\n2 3 4 0\n3 1 4 0\nEnd\n");
+  const json facts = ask("inspect tet.mesh");
+  EXPECT_EQ(facts["tets"], 0);
+  EXPECT_EQ(facts["triangles"], 4);
+  EXPECT_EQ(facts["closed"], true);
+  EXPECT_NEAR(facts["volume"], 1.0 / 6, 1e-12);
+  EXPECT_NEAR(ask("modes tet.mesh --count 0 --resolution 4")["mass"], 1000.0 / 6, 1e-9);
+}
+
 TEST_F(ModesCommand, RefusesABadRegionOrOutput) {
   expect_refused("modes cube.msh --fix 'x<0'", "cube.msh: fix 'x<0' selects no node");
   expect_refused("modes cube.msh --fix 'x<1mm'", "at character 4");

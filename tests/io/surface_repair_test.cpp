@@ -129,14 +129,16 @@ TEST_F(SurfaceRepair, TurnsAnOpenSurfaceThatIsInsideOutButNotASheet) {
 TEST_F(SurfaceRepair, TurnsOnlyThePartThatIsInsideOut) {
   expect_closed(joined({cube_surface({2, 0, 0}, 3), flipped(cube)}), 28);
   EXPECT_THAT(said,
-              ElementsAre("reoriented 12 flipped faces", "kept 2 disconnected parts as one body"));
+              ElementsAre("reoriented 12 flipped faces",
+                          "kept 2 disconnected parts as one body; any that overlap are fused"));
 }
 
 TEST_F(SurfaceRepair, ACavityStaysACavity) {
   const SurfaceMesh outer = cube_surface({-2, -2, -2}, 5);
   const SurfaceMesh cavity = flipped(cube_surface({-1, -1, -1}, 3));
   expect_closed(joined({outer, cavity}), 125 - 27);
-  EXPECT_THAT(said, ElementsAre("kept 2 disconnected parts as one body", "kept 1 closed cavity"));
+  EXPECT_THAT(said, ElementsAre("kept 2 disconnected parts as one body; any that overlap are fused",
+                                "kept 1 closed cavity"));
   expect_closed(joined({flipped(outer), cavity}), 125 - 27);
   expect_closed(joined({outer, flipped(cavity, 3)}), 125 - 27);
   expect_closed(flipped(joined({cube, outer, cavity})), 125 - 27 + 1);

@@ -62,10 +62,10 @@ TEST(MeshRepair, CountsARepeatedTetOnce) {
   EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("removed 1 repeated tet")));
 }
 
-TEST(MeshRepair, KeepsDisconnectedPartsAndSaysSo) {
+TEST(MeshRepair, KeepsDisconnectedParts) {
   const MeshFile file = round_trip(joined(unit_tet(), moved(unit_tet(), {1, 0, 0})));
   EXPECT_EQ(file.mesh.tet_count(), 2);
-  EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("2 disconnected parts")));
+  EXPECT_EQ(geometry::find_parts(file.mesh).count, 2);
 }
 
 TEST(MeshRepair, WeldsASoupOfTetsThroughRoundingError) {
@@ -101,7 +101,7 @@ TEST(MeshRepair, KeepsANarrowGapAndPartsThatMeetOnlyAtAPoint) {
   for (const TetMesh& other : {mirrored, moved(unit_tet(), {1, 0, 0})}) {
     const MeshFile file = round_trip(as_soup(joined(unit_tet(), other)));
     EXPECT_EQ(file.mesh.nodes.size(), 8U);
-    EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("2 disconnected parts")));
+    EXPECT_EQ(geometry::find_parts(file.mesh).count, 2);
   }
 }
 

@@ -67,8 +67,7 @@ TEST(Abaqus, MovesEachInstanceAndThenTurnsIt) {
                            {1, 0, 9},
                            {0, 1, 9},
                            {0, 0, 10}});
-  EXPECT_THAT(file.warnings,
-              ElementsAre(HasSubstr("left out 3 cells"), HasSubstr("3 disconnected parts")));
+  EXPECT_THAT(file.warnings, ElementsAre(HasSubstr("left out 3 cells")));
 }
 
 TEST(Abaqus, PlacesNodesInALocalSystemUntilItIsReset) {

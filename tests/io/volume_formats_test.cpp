@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "core/geometry/tet_topology.hpp"
 #include "tests/io/volume_samples.hpp"
 #include "tests/support/files.hpp"
 
@@ -130,8 +131,8 @@ TEST(VolumeFormats, EveryPublicFileHasItsListedCountsAndVolume) {
     // The manifest has nine digits, but took the text of one file as single precision.
     EXPECT_NEAR(volume(mesh) / listed, 1, fields[0].ends_with(".vtu") ? 1e-7 : 1e-8);
     const auto listed_as = [&](const char* words) { return line.find(words) != std::string::npos; };
-    EXPECT_EQ(std::ssize(warnings),
-              listed_as(" triangle") + listed_as("in no tet") + listed_as("components"));
+    EXPECT_EQ(std::ssize(warnings), listed_as(" triangle") + listed_as("in no tet"));
+    EXPECT_EQ(geometry::find_parts(mesh).count > 1, listed_as("components"));
     ++files;
   }
   EXPECT_GE(files, 22);
