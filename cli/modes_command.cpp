@@ -10,10 +10,21 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/terminal.hpp"
+#include "core/embedding/embed.hpp"
+#include "core/fem/resources.hpp"
+#include "core/geometry/region.hpp"
+#include "core/io/contents.hpp"
+#include "core/io/read_mesh.hpp"
 #include "core/io/replace_file.hpp"
 
 namespace undula::cli {
 namespace {
+
+bool is_other_mesh(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return (is_surface_file(path) || io::is_volume_file(path)) && exists(path, ignored) &&
+         !is_modes_file(path);
+}
 
 /// Refuses a name that cannot be written before the solve, and not after it.
 void check_outputs(const Arguments& arguments) {
@@ -33,6 +44,16 @@ void check_outputs(const Arguments& arguments) {
       take(*name);
       io::prepare_to_write(*name);
     }
+  }
+  // It might be the other half of a TetGen pair, or a file that the mesh includes.
+  if (const std::filesystem::path out = arguments.out.value_or(""); is_other_mesh(out)) {
+    throw InputError(
+        fmt::format("{}: --out would replace this mesh; name another file", out.string()));
+  }
+  if (arguments.shapes && io::lower_case_extension(*arguments.shapes) != ".vtu") {
+    throw InputError(
+        fmt::format("{}: --shapes writes a VTU file, which ParaView knows by the extension .vtu",
+                    *arguments.shapes));
   }
 }
 
@@ -65,6 +86,9 @@ ModesFile solve(const Arguments& arguments, std::vector<std::string>& warnings) 
   try {
     file.basis = embedded ? compute_embedded_modes(solid.surface, options, extras)
                           : compute_modes_with(solid.mesh, options, extras);
+    if (embedded && file.basis.unknowns == 0) {  // Without modes, it has built no tets.
+      file.basis.unknowns = embedding::count_unknowns(solid.surface, options);
+    }
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", arguments.file, error.what()));
   }
@@ -77,6 +101,7 @@ ModesFile solve(const Arguments& arguments, std::vector<std::string>& warnings) 
 ModesFile recall(const Arguments& arguments) {
   ModesFile file = read_modes_file(arguments.file);
   const ModalOptions& asked = arguments.modal;
+  fem::check_backend({.backend = arguments.batch.backend});
   const auto require = [&](const std::string& option, bool agrees, const auto& saved) {
     if (arguments.given.contains(option) && !agrees) {
       throw InputError(
@@ -88,7 +113,7 @@ ModesFile recall(const Arguments& arguments) {
   require("--poisson", asked.poisson == file.poisson, file.poisson);
   require("--order", asked.order == file.order, file.order);
   require("--resolution", asked.resolution == file.resolution, file.resolution);
-  require("--fix", arguments.fix == file.fix, fmt::format("'{}'", file.fix));
+  require("--fix", geometry::same_region(arguments.fix, file.fix), fmt::format("'{}'", file.fix));
   require("--count", asked.count <= file.basis.mode_count(), file.basis.mode_count());
   check_outputs(arguments);
 

@@ -6,13 +6,10 @@
 #include <undula/error.hpp>
 #include <undula/modes_file.hpp>
 
+#include "core/geometry/region.hpp"
+
 namespace undula {
 namespace {
-
-std::string without_spaces(std::string text) {
-  std::erase(text, ' ');
-  return text;
-}
 
 std::string describe_region(const std::string& fix) {
   return fix.empty() ? "no region" : fmt::format("'{}'", fix);
@@ -37,7 +34,7 @@ ModalBasis read_saved_basis(const Body& body) {
   require(body.modes <= modes, "modes", body.modes, fmt::format("only {}", modes));
   require(resolution == 0 || resolution == file.resolution, "resolution", resolution,
           file.resolution);
-  require(without_spaces(body.fix) == without_spaces(file.fix), "fix", describe_region(body.fix),
+  require(geometry::same_region(body.fix, file.fix), "fix", describe_region(body.fix),
           describe_region(file.fix));
   return std::move(file.basis);
 }

@@ -31,6 +31,9 @@ constexpr double ruinous_share = 0.5;
 /// Of the volume. Less is only the stray samples along sharp edges.
 constexpr double noticeable_dropped_share = 1e-3;
 
+/// The limit of the eigen-solve.
+constexpr int most_parts = 100;
+
 void check_surface(const SurfaceMesh& surface) {
   if (surface.triangles.empty()) {
     throw InputError("the surface has no triangles");
@@ -90,6 +93,15 @@ void check_thickness(const SurfaceMesh& surface, const SampledSolid& solid,
   }
 }
 
+void check_parts(const Pieces& pieces) {
+  if (pieces.parts.count > most_parts) {
+    throw InputError(fmt::format(
+        "the solid falls into {} separate parts, and the limit for modal analysis is {}; if thin "
+        "links join them, raise the resolution",
+        pieces.parts.count, most_parts));
+  }
+}
+
 void describe_parts(const Pieces& pieces, bool fixed, std::vector<std::string>& warnings) {
   if (pieces.parts.count > 1 && !fixed) {
     warnings.push_back(fmt::format(
@@ -102,6 +114,10 @@ void describe_parts(const Pieces& pieces, bool fixed, std::vector<std::string>& 
         "vibration of the material nearest to them",
         100 * pieces.dropped_share));
   }
+}
+
+int tet_size(const ModalOptions& options) {
+  return options.order == 1 ? 4 : 10;
 }
 
 /// The vertices in the region do not move at all, though the springs give a little.
@@ -145,7 +161,8 @@ fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& option
     fix_samples(*region, solid);
   }
   const Pieces pieces = find_pieces(solid.occupancy);
-  const int nodes_per_tet = options.order == 1 ? 4 : 10;
+  check_parts(pieces);
+  const int nodes_per_tet = tet_size(options);
   body.mesh = make_mesh(solid.grid, pieces, nodes_per_tet);
   body.parts = pieces.parts;
   body.filling.weights = cut_weights(solid.occupancy, pieces);
@@ -156,6 +173,14 @@ fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& option
   }
   describe_parts(pieces, region.has_value(), body.warnings);
   return body;
+}
+
+std::int64_t count_unknowns(const SurfaceMesh& surface, const ModalOptions& options) {
+  check_surface(surface);
+  const SurfaceMesh outer = without_inner_walls(surface);
+  SampledSolid solid = sample_on_fitting_grid(outer, find_caps(outer), options.resolution);
+  return 3 *
+         std::ssize(make_mesh(solid.grid, find_pieces(solid.occupancy), tet_size(options)).nodes);
 }
 
 }  // namespace undula::embedding

@@ -11,4 +11,7 @@ namespace undula::embedding {
 fem::Discretisation embed(const SurfaceMesh& surface, const ModalOptions& options,
                           std::string_view fix = {});
 
+/// How many unknowns the free body would have with modes. It may be too thin to have any.
+std::int64_t count_unknowns(const SurfaceMesh& surface, const ModalOptions& options);
+
 }  // namespace undula::embedding

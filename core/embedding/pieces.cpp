@@ -4,10 +4,6 @@
 #include <cmath>
 #include <functional>
 
-#include <fmt/core.h>
-
-#include <undula/error.hpp>
-
 #include "core/geometry/disjoint_sets.hpp"
 
 namespace undula::embedding {
@@ -15,9 +11,6 @@ namespace {
 
 /// A part with less than this share of the largest one's volume gets no tets.
 constexpr double least_part_share = 0.005;
-
-/// The limit of the eigen-solve.
-constexpr int most_parts = 100;
 
 /// Gives `label` to all the unlabelled samples of the seed's element that hang together with it.
 Piece flood(const Index3& index, int seed, std::int16_t label, Cell& cell,
@@ -173,12 +166,6 @@ Pieces find_pieces(Occupancy& occupancy) {
   const std::vector<bool> held_parts = link_pieces(occupancy, pieces);
   if (pieces.parts.count > 1) {
     drop_tiny_parts(held_parts, occupancy, pieces);
-  }
-  if (pieces.parts.count > most_parts) {
-    throw InputError(fmt::format(
-        "the solid falls into {} separate parts, and the limit for modal analysis is {}; if thin "
-        "links join them, raise the resolution",
-        pieces.parts.count, most_parts));
   }
   return pieces;
 }

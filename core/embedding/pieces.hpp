@@ -26,7 +26,7 @@ struct Pieces {
 };
 
 /// Labels the free samples with their pieces. Those of tiny parts are emptied, or fixed if they
-/// touch fixed ones. Throws InputError for too many parts.
+/// touch fixed ones.
 Pieces find_pieces(Occupancy& occupancy);
 
 /// Of a free sample.

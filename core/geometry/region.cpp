@@ -154,13 +154,17 @@ class RegionParser {
 
   double read_number(std::string_view expected) {
     const std::size_t sign = text_.substr(skip_spaces()).starts_with('+') ? 1 : 0;
-    const std::string_view digits = text_.substr(at_ + sign);
+    const std::size_t first = at_ + sign;
+    std::string digits(
+        text_.substr(first, text_.find_first_not_of("0123456789.+-eEdD", first) - first));
+    // Fortran writes D for E.
+    std::ranges::replace_if(digits, [](char letter) { return lower_case(letter) == 'd'; }, 'e');
     double number = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
     if (error != std::errc() || !std::isfinite(number)) {
       fail(expected);
     }
-    at_ = end - text_.data();
+    at_ = first + (end - digits.data());
     return number;
   }
 
@@ -205,6 +209,12 @@ bool Region::holds(const Term& term, const Vector3& point) const {
       break;
   }
   return std::ranges::any_of(term.parts, part_holds);
+}
+
+bool same_region(std::string first, std::string second) {
+  std::erase(first, ' ');
+  std::erase(second, ' ');
+  return first == second;
 }
 
 }  // namespace undula::geometry

@@ -45,4 +45,7 @@ class Region {
   double tolerance_ = 0;
 };
 
+/// Whether two regions are written alike, but for spaces.
+bool same_region(std::string first, std::string second);
+
 }  // namespace undula::geometry

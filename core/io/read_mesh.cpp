@@ -42,15 +42,20 @@ constexpr std::string_view formats_read =
     "Gmsh (.msh), TetGen (.node, .ele), VTK (.vtk, .vtu), Medit (.mesh, .meshb), Vega (.veg) and "
     "Abaqus (.inp)";
 
+/// The end of `formats` if none has that extension.
+const Format* named_format(const std::filesystem::path& path) {
+  const std::string extension = lower_case_extension(path);
+  return std::ranges::find_if(formats, [&](const Format& format) {
+    return format.extensions[0] == extension || format.extensions[1] == extension;
+  });
+}
+
 /// The contents decide; the extension only chooses who explains what is wrong with them.
 const Format& choose_format(const std::filesystem::path& path, const Scanner& file) {
   if (file.rest().starts_with("\xFF\xFE") || file.rest().starts_with("\xFE\xFF")) {
     file.fail("the text is in UTF-16; save it as UTF-8 or ASCII");
   }
-  const std::string extension = lower_case_extension(path);
-  const auto* named = std::ranges::find_if(formats, [&](const Format& format) {
-    return format.extensions[0] == extension || format.extensions[1] == extension;
-  });
+  const Format* named = named_format(path);
   const auto* recognised = std::ranges::find_if(formats, [&](const Format& format) {
     return format.recognises != nullptr && format.recognises(file);
   });
@@ -83,6 +88,10 @@ std::filesystem::path with_tetgen_extension(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+bool is_volume_file(const std::filesystem::path& path) {
+  return named_format(path) != formats.end();
+}
 
 VolumeFile parse_volume_file(const std::filesystem::path& path, std::string_view contents,
                              const FileLoader& loader) {

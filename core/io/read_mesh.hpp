@@ -16,6 +16,9 @@ struct VolumeFile {
   SurfaceFile surface;  ///< Those faces, as they are; otherwise empty.
 };
 
+/// Whether the name is that of a volume format. Case does not matter.
+bool is_volume_file(const std::filesystem::path& path);
+
 /// Reads any volume format from memory. `path` names it in messages, and its extension chooses the
 /// format where the contents do not. Throws InputError.
 VolumeFile parse_volume_file(const std::filesystem::path& path, std::string_view contents,

@@ -73,6 +73,8 @@ TEST_F(ModesCommand, ASurfaceIsCachedByResolutionAndRegionAndMayBeSaved) {
     lowest.insert(solved["frequencies_hz"][0].get<double>());
   }
   EXPECT_EQ(lowest.size(), 4U);
+  EXPECT_EQ(ask("modes tet.obj --count 0 --order 1 --resolution 5")["unknowns"],
+            ask("modes tet.obj --count 3 --order 1 --resolution 5")["unknowns"]);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path() / "cache"), {}), 4);
   EXPECT_TRUE(results_of("mesh = 'tet.modes'") ==
               results_of("mesh = 'tet.obj'\nmodes = 3\norder = 1\nscale = 0.1\nresolution = 6\n"
@@ -112,6 +114,8 @@ TEST_F(ModesCommand, ModesAndInspectReadAFile) {
   const json solved = ask("modes cube.msh --count 6 --young 4e6 --fix x=0 --fix x=1 --out a.modes");
   EXPECT_EQ(solved["unknowns"], 3 * (26 - 2 * 9));
   EXPECT_EQ(ask("modes a.modes"), solved);
+  EXPECT_EQ(ask("modes a.modes --fix 'x = 0 or x = 1'"), solved);
+  expect_refused("modes a.modes --backend cuda", "the cuda backend is not available");
   const json softer = ask("modes a.modes --young 1e6 --count 2 --shapes a.vtu");
   EXPECT_EQ(softer["frequencies_hz"].size(), 2U);
   EXPECT_DOUBLE_EQ(softer["frequencies_hz"][1], solved["frequencies_hz"][1].get<double>() / 2);
@@ -155,6 +159,9 @@ TEST_F(ModesCommand, RefusesABadRegionOrOutput) {
   expect_refused("modes cube.msh --out a --shapes a", "must be different files");
   expect_refused("modes cube.msh --out .", "not the name of a regular file");
   expect_refused("modes cube.msh --out cube.msh/a", "cannot write");
+  expect_refused("modes cube.msh --shapes a.vtk", "the extension .vtu");
+  folder.write("other.msh", cube_mesh);
+  expect_refused("modes other.msh --out cube.msh", "--out would replace this mesh");
   EXPECT_EQ(read_text(folder.path() / "cube.msh"), cube_mesh);
 }
 

@@ -22,7 +22,7 @@ std::string refusal_of(const std::string& text) {
 TEST(Region, ComparesACoordinateWithANumberFromEitherSide) {
   const Vector3 point{1, 2, 3};
   for (const char* text : {"x<1.5", "x <= 1", "y>+1e0", "Z>=3", "1.5>x", "y=2", "2 == y", "0<x<2",
-                           "4>z>=3", "x>-.5", "\tx <\n2 "}) {
+                           "4>z>=3", "x>-.5", "x<0.15D+1", "y>19d-1and z=3", "\tx <\n2 "}) {
     EXPECT_TRUE(Region(text).contains(point)) << text;
   }
   for (const char* text : {"x<1", "y>2", "z<=2.9", "1.5<x", "y=2.1", "y=1.9", "1<x<2", "0<x<1"}) {
