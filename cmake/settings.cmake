@@ -20,6 +20,8 @@ if(UNDULA_SANITIZE)
   add_compile_options(-fsanitize=${UNDULA_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${UNDULA_SANITIZE})
+  # A whole step in one instrumented function would take minutes to compile.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-inline-functions-called-once>)
 endif()
 if(UNDULA_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

@@ -34,7 +34,7 @@ UNDULA_HOST_DEVICE int solid_steps(double centre, double d00, double d10, double
   const double mean = (8 * centre + (d00 + d11) + (d10 + d01)) / 12;
   const double share = share_below_zero(mean - flush, ((d10 + d11) - (d00 + d01)) / 2,
                                         ((d01 + d11) - (d00 + d10)) / 2);
-  const int solid = static_cast<int>(share * steps + 0.5);
+  const int solid = static_cast<int>(::rint(share * steps));
   if (solid < fluid_settings::least_fraction) {
     return 0;
   }

@@ -99,5 +99,32 @@ TEST_F(FigureResults, OverwritingRemovesAFiguresArraysButNotTheUsersOwn) {
   EXPECT_THAT(result.warnings, Contains(HasSubstr("'pressure', but the scene has no [fluid]")));
 }
 
+constexpr const char* tank_scene = R"(
+simulation = { dt = 0.01, duration = 0.04 }
+fluid = { size = [0.12, 0.1, 0.08], cell = 0.01, coupling = "sampled" }
+output = { every = 0.02, fields = ["energy", "fluid_force", "fluid_velocity", "pressure"] }
+)";
+
+TEST_F(FigureResults, AFluidReportsItsFieldsItsFacesAndItsForceOnEachLink) {
+  run(std::string(tank_scene) +
+      R"(body = [{ name = "cube", shape = "box", size = [0.03, 0.03, 0.03], modes = 0 }])");
+  EXPECT_THAT(array("fluid_velocity").shape, ElementsAre(1, 3, 12, 10, 8, 3));
+  EXPECT_THAT(array("pressure").shape, ElementsAre(1, 3, 12, 10, 8));
+  EXPECT_THAT(array("fluid_force_cube").shape, ElementsAre(1, 3, 1, 3));
+  EXPECT_NEAR(array("fluid_force_cube").at({0, 2, 0, 2}), 1000 * 27e-6 * 9.81, 1e-6);
+  EXPECT_GT(json()["sampled_faces"].get<double>(), 0);
+  EXPECT_GT(json()["couple_faces"].get<double>(), 2 * json()["sampled_faces"].get<double>());
+}
+
+TEST_F(FigureResults, AFluidNeedsNoBodyAndItsLidDragsItAlong) {
+  run(tank_scene, {"fluid.lid_velocity=[0, 0.1, 0]", "fluid.viscosity=1"});
+  EXPECT_EQ(json()["couple_faces"], 0);
+  EXPECT_GT(array("fluid_velocity").at({0, 2, 6, 5, 7, 1}), 0.01);
+  EXPECT_LT(array("fluid_velocity").at({0, 2, 6, 5, 3, 1}), 0);
+  // The pressure is highest in the corner that the lid runs into.
+  EXPECT_GT(array("pressure").at({0, 2, 6, 9, 7}), 0);
+  EXPECT_GT(array("energy").at({0, 2, 0}), 0);
+}
+
 }  // namespace
 }  // namespace undula::test
