@@ -13,7 +13,7 @@ void print_fluid(const RunResult& result, const Fluid& fluid) {
   const auto cells = [&](int axis) { return std::llround(fluid.size[axis] / fluid.cell); };
   print_row("Fluid",
             fmt::format("{} x {} x {} cells; substeps per step: {:.3g}; iterations per "
-                        "pressure solve",
+                        "pressure solve: {:.3g}",
                         cells(0), cells(1), cells(2), result.substeps, result.pressure_iterations));
   if (!result.body_names().empty()) {
     const std::string sampled = fmt::format(", {:.0f} of them sampled", result.sampled_faces);

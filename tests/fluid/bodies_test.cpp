@@ -178,10 +178,10 @@ TEST_P(Immersed, LightPlatesThatRiseAgainstTheLidGainNoEnergy) {
 }
 
 TEST_P(Immersed, ABubbleStartsAtTwiceGravityAndTouchesNothing) {
-  Batch batch = start(sphere_in_cube(16, 0.16, 0.05, 0.001, 1e-3));
+  Batch batch = start(sphere_in_cube(32, 0.2, 0.05, 0.001, 1e-3));
   batch.step(2);
-  // The walls, 1.1 diameters away, add a tenth to its added mass.
-  EXPECT_NEAR(batch.read(Field::velocity)[2] / (2 * 0.005 * gravity), 1.85, 0.15);
+  // Four times the bar for 16 cells across, as it has 8.
+  EXPECT_NEAR(batch.read(Field::velocity)[2] / (2 * 0.005) / expected_acceleration(0.001), 1, 0.06);
   EXPECT_EQ(batch.read(Field::contact_impulse)[2], 0);
 }
 

@@ -22,6 +22,9 @@ class Swimming : public Conformance {
 };
 INSTANTIATE_TEST_SUITE_P(, Swimming, testing::Values(targets[0], targets[2]), target_name);
 
+using SlowSwimming = Swimming;
+INSTANTIATE_TEST_SUITE_P(, SlowSwimming, testing::Values(targets[0], targets[2]), target_name);
+
 TEST_P(Swimming, AWaveTowardsTheTailMovesItHeadFirstAndTheReverseBackwards) {
   if (sized(false, true)) {
     GTEST_SKIP() << "too long for the emulator";
@@ -31,8 +34,9 @@ TEST_P(Swimming, AWaveTowardsTheTailMovesItHeadFirstAndTheReverseBackwards) {
   EXPECT_LT(travel(swimmer(folder, 0.6, 1.3)), -tenth_of_its_length);
 }
 
-TEST_P(Swimming, SampledCouplingCarriesItAsFarAsExactCoupling) {
+TEST_P(SlowSwimming, SampledCouplingCarriesItAsFarAsExactCoupling) {
   Scene scene = swimmer(folder, 0.6, -1.3);
+  scene.fluid->cell = sized(0.01, 0.02);  // About 2,000 faces, for which the bar is set.
   scene.fluid->boundary = FluidBoundary::voxel;
   const double exact = travel(scene);
   scene.fluid->coupling = FluidCoupling::sampled;
