@@ -39,8 +39,7 @@ PlacedShape scaled_shape(const figure::FigureTables& tables, int index, double s
 }
 
 void check_thickness(const Scene& scene, const figure::FigureTables& tables, int figure,
-                     double scale, std::vector<std::string>& warnings) {
-  const double cell = scene.fluid->cell;
+                     double scale, double cell, std::vector<std::string>& warnings) {
   const figure::Range links = tables.figures[figure].links;
   std::vector<std::string> thin;
   double thinnest = largest<double>;
@@ -71,12 +70,12 @@ void check_thickness(const Scene& scene, const figure::FigureTables& tables, int
 
 }  // namespace
 
-void add_fluid(const Scene& scene, std::int64_t first, std::int64_t count, TankModel& model,
-               std::vector<std::string>& warnings) {
+void add_fluid(const Scene& scene, const Fluid& fluid, std::int64_t first, std::int64_t count,
+               TankModel& model, std::vector<std::string>& warnings) {
   const figure::FigureTables& tables = model.figures;
   const std::vector<ScaleRange> scales = scale_ranges(scene, first, count);
   for (int figure = 0; figure < std::ssize(scales); ++figure) {
-    check_thickness(scene, tables, figure, scales[figure].least, warnings);
+    check_thickness(scene, tables, figure, scales[figure].least, fluid.cell, warnings);
   }
   std::vector<PlacedShape> drawn;
   std::vector<PlacedShape> widest;
@@ -89,9 +88,9 @@ void add_fluid(const Scene& scene, std::int64_t first, std::int64_t count, TankM
                                      : scene.articulations[figure - bodies].properties.scale));
     widest.push_back(scaled_shape(tables, shape, scales[figure].most));
   }
-  model.fluid = make_fluid_model(*scene.fluid, widest);
+  model.fluid = make_fluid_model(fluid, widest);
   // The pieces set the order of sums, so they must not depend on which worlds share a batch.
-  model.fluid.pieces = make_fluid_model(*scene.fluid, drawn).pieces;
+  model.fluid.pieces = make_fluid_model(fluid, drawn).pieces;
   model.cell_count = cell_count(model.fluid.grid);
 }
 

@@ -13,8 +13,8 @@ namespace undula::tank {
 TankModel compile_tank(const Scene& scene, std::vector<std::string>& warnings);
 
 /// Sizes the fluid for the figures of these worlds, and warns of links that its grid cannot see.
-void add_fluid(const Scene& scene, std::int64_t first, std::int64_t count, TankModel& model,
-               std::vector<std::string>& warnings);
+void add_fluid(const Scene& scene, const Fluid& fluid, std::int64_t first, std::int64_t count,
+               TankModel& model, std::vector<std::string>& warnings);
 
 /// Throws InputError if a figure starts outside the walls in any of the worlds. Warns of slight
 /// overlaps and of joints outside their ranges, which are eased back.

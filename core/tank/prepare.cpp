@@ -30,7 +30,8 @@ PreparedTank prepare_tank(const Scene& scene, const BatchOptions& options) {
   prepared.chosen = choose_backend(options.backend, options.device);
   prepared.model = compile_tank(scene, prepared.warnings);
   if (scene.fluid) {
-    add_fluid(scene, options.first_world, prepared.size.worlds, prepared.model, prepared.warnings);
+    add_fluid(scene, *scene.fluid, options.first_world, prepared.size.worlds, prepared.model,
+              prepared.warnings);
   }
   const TankModelView view = prepared.model.view();
   const bool single = options.precision == Precision::float32;

@@ -38,7 +38,7 @@ TEST_P(Flow, ALidOverSlipperyEndsShearsTheMiddleOfALongTankIntoAParabola) {
   constexpr int high = 8;
   constexpr int wide = 48;
   Scene scene = flat_cavity(high, 0.5);
-  scene.fluid->size[0] = 1.0 * wide / high;
+  fluid_of(scene).size[0] = 1.0 * wide / high;
   scene.simulation.dt = 0.01;
   Batch batch = start(scene);
   batch.step(8);
@@ -56,8 +56,8 @@ TEST_P(Flow, ALidOverSlipperyEndsShearsTheMiddleOfALongTankIntoAParabola) {
 TEST_P(Flow, NoiseWithoutViscosityNeverGainsEnergy) {
   constexpr int cells = 12;
   Scene scene = flat_cavity(cells, 1);
-  scene.fluid->size[1] = 1;
-  scene.fluid->properties = {.density = 1, .viscosity = 0};
+  fluid_of(scene).size[1] = 1;
+  fluid_of(scene).properties = {.density = 1, .viscosity = 0};
   Batch batch = start(scene);
   std::mt19937 random(7);
   std::vector<double> velocity(std::size_t{3} * cells * cells * cells);
@@ -77,21 +77,21 @@ TEST_P(Flow, NoiseWithoutViscosityNeverGainsEnergy) {
 
 TEST_P(Flow, AUniformFlowCannotExistInAClosedTank) {
   Scene scene = flat_cavity(7, 1);  // Odd, so that coarse cells hang over the walls.
-  scene.fluid->size = {1, 5.0 / 7, 3.0 / 7};
-  scene.fluid->properties = {.density = 1, .viscosity = 0};
+  fluid_of(scene).size = {1, 5.0 / 7, 3.0 / 7};
+  fluid_of(scene).properties = {.density = 1, .viscosity = 0};
   scene.simulation.dt = 1e-6;
   Batch batch = start(scene);
   batch.write(Field::fluid_velocity, std::vector<double>(std::size_t{3} * 7 * 5 * 3, 1.0));
   batch.step();
   expect_all_ok(batch);
   for (const double velocity : batch.read(Field::fluid_velocity)) {
-    EXPECT_NEAR(velocity, 0, 10 * scene.fluid->tolerance);
+    EXPECT_NEAR(velocity, 0, 10 * fluid_of(scene).tolerance);
   }
 }
 
 TEST_P(Flow, ASolveThatRunsOutOfIterationsFailsItsWorld) {
   Scene scene = flat_cavity(16, 100);
-  scene.fluid->max_iterations = 1;
+  fluid_of(scene).max_iterations = 1;
   Batch batch = start(scene);
   batch.step(2);
   const WorldStatus status = batch.reports()[0].status;

@@ -46,7 +46,7 @@ Scene sphere_in_cube(int cells, double side, double diameter, double density_rat
     position = [{5}, {6}, {7}])",
                                         side, cell, viscosity, diameter / 2, 1000 * density_ratio,
                                         0.21 * cell, 0.32 * cell, -0.11 * cell));
-  scene.fluid->boundary = boundary;
+  fluid_of(scene).boundary = boundary;
   return scene;
 }
 
@@ -163,9 +163,9 @@ Curve settling_speeds(const BatchOptions& options, FluidBoundary boundary, const
                       double duration) {
   Scene scene = sphere_in_cube(40, 0.1, 0.015, 1.12, oil.viscosity, boundary);
   scene.simulation.dt = 0.01;
-  scene.fluid->size[2] = 0.16;
-  scene.fluid->position[2] = 0.08;
-  scene.fluid->properties.density = oil.density;
+  fluid_of(scene).size[2] = 0.16;
+  fluid_of(scene).position[2] = 0.08;
+  fluid_of(scene).properties.density = oil.density;
   scene.bodies[0].properties.position = {0, 0, 0.1275};
   return vertical_speeds(scene, options, static_cast<int>(std::lround(duration / 0.01)), -1);
 }
@@ -177,7 +177,7 @@ double peak_of(const Curve& curve) {
 Curve rising_speeds(const BatchOptions& options, FluidBoundary boundary) {
   Scene scene = sphere_in_cube(24, 0.24, 0.06, 0.1, 1e-3, boundary);
   scene.simulation.dt = 0.0025;
-  scene.fluid->size[2] = 0.8;
+  fluid_of(scene).size[2] = 0.8;
   scene.bodies[0].properties.position[2] = -0.33;
   return vertical_speeds(scene, options, 240, 1);
 }

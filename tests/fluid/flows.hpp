@@ -12,6 +12,13 @@
 // Flows with known answers, which the tests and the validation program share.
 namespace undula::test {
 
+inline Fluid& fluid_of(Scene& scene) {
+  if (!scene.fluid) {
+    throw Error("the scene has no fluid");
+  }
+  return *scene.fluid;
+}
+
 /// A cube of fluid of density 1000, `cells` across, around a sphere a little off the grid's axes.
 Scene sphere_in_cube(int cells, double side, double diameter, double density_ratio,
                      double viscosity, FluidBoundary boundary = FluidBoundary::cut_cell);

@@ -23,7 +23,10 @@ def draw(curves: Curves) -> Figure:
     figure = Figure(figsize=(12, 3.8), layout="constrained")
     cavity, settling, rising = (figure.add_subplot(1, 3, place) for place in (1, 2, 3))
 
-    for colour, name, label in (("C0", "u", "horizontal, upwards"), ("C1", "v", "vertical, across")):
+    for colour, name, label in (
+        ("C0", "u", "horizontal, upwards"),
+        ("C1", "v", "vertical, across"),
+    ):
         cavity.plot(*curves[f"cavity {name}"], color=colour, label=label)
         cavity.plot(*curves[f"ghia {name}"], "o", color=colour, fillstyle="none")
     cavity.set(title="Cavity at Re 100; circles: Ghia et al.", xlabel="place", ylabel="velocity")
@@ -31,7 +34,7 @@ def draw(curves: Curves) -> Figure:
     oils = [name.split()[-1] for name in curves if name.startswith("settling voxel")]
     for index, oil in enumerate(oils):
         for kind, style in STYLES.items():
-            label = f"{oil} Pa s" if kind == "cut-cell" else None
+            label = f"{oil} Pa s" if kind == "cut-cell" else ""
             settling.plot(*curves[f"settling {kind} {oil}"], style, color=f"C{index}", label=label)
         settling.axhline(curves[f"peak voxel {oil}"][1][0], color=f"C{index}", linestyle=":")
     settling.set(title="Settling; dashed: voxels; dotted: measured peak", xlabel="s", ylabel="m/s")

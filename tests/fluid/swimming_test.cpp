@@ -36,10 +36,10 @@ TEST_P(Swimming, AWaveTowardsTheTailMovesItHeadFirstAndTheReverseBackwards) {
 
 TEST_P(SlowSwimming, SampledCouplingCarriesItAsFarAsExactCoupling) {
   Scene scene = swimmer(folder, 0.6, -1.3);
-  scene.fluid->cell = sized(0.01, 0.02);  // About 2,000 faces, for which the bar is set.
-  scene.fluid->boundary = FluidBoundary::voxel;
+  fluid_of(scene).cell = sized(0.01, 0.02);  // About 2,000 faces, for which the bar is set.
+  fluid_of(scene).boundary = FluidBoundary::voxel;
   const double exact = travel(scene);
-  scene.fluid->coupling = FluidCoupling::sampled;
+  fluid_of(scene).coupling = FluidCoupling::sampled;
   // The bar on a body's acceleration is 5%; the floor is a hundredth of a cell.
   EXPECT_NEAR(travel(scene), exact, 0.05 * exact + 2e-4);
 }

@@ -90,10 +90,10 @@ std::vector<std::string> passed_stages(const Scene& scene, const BatchOptions& o
 TEST_P(FluidStages, OfASampledSwimmerMatchTheReference) {
   const ScratchFolder folder;
   Scene scene = swimmer(folder, 0.6, -1.3);
-  scene.fluid->size = {0.6, 0.15, 0.12};
-  scene.fluid->cell = 0.03;
-  scene.fluid->boundary = FluidBoundary::voxel;
-  scene.fluid->coupling = FluidCoupling::sampled;
+  fluid_of(scene).size = {0.6, 0.15, 0.12};
+  fluid_of(scene).cell = 0.03;
+  fluid_of(scene).boundary = FluidBoundary::voxel;
+  fluid_of(scene).coupling = FluidCoupling::sampled;
   EXPECT_THAT(passed_stages(scene, options()),
               testing::ElementsAre("kinematics", "faces", "sampling", "interpolation", "pressure",
                                    "flow", "coupled"));
@@ -104,7 +104,7 @@ TEST_P(FluidStages, OfABoxOnTheFloorMatchTheReferenceOnAWholeGrid) {
   scene.bodies[0].geometry = {.shape = Shape::box, .mesh = {}, .size = {0.04, 0.05, 0.03}};
   scene.bodies[0].properties.position[2] = -0.0649;
   scene.bodies[0].properties.velocity = {0.1, 0, 0};
-  scene.fluid->tolerance = 1e-4;
+  fluid_of(scene).tolerance = 1e-4;
   EXPECT_THAT(passed_stages(scene, options()),
               testing::ElementsAre("kinematics", "faces", "pressure", "flow", "coupled"));
 }
