@@ -67,27 +67,27 @@ UNDULA_HOST_DEVICE CellCover cover_of(const FluidModel& model, const PlacedShape
   NearestShape others[7];
   for (int index = 0; index < model.shape_count; ++index) {
     const PlacedShape& shape = shapes[index];
-    const auto distance_at = [&](const Vec3<double>& point) {
-      return per_cell * signed_distance(shape, point);
-    };
-    const double centre = distance_at(point_in(model, cell, 0.5, 0.5, 0.5));
+    const double centre = per_cell * signed_distance(shape, point_in(model, cell, 0.5, 0.5, 0.5));
     if (centre >= fluid_settings::band_width + 1) {
       continue;
     }
     consider(cover.centre, centre, index);
     for (int axis = 0; axis < 3; ++axis) {
-      consider(cover.faces[axis], distance_at(face_centre(model, cell, axis)), index);
+      consider(cover.faces[axis], per_cell * signed_distance(shape, face_centre(model, cell, axis)),
+               index);
     }
     if (model.voxels != 0) {
       for (int axis = 0; axis < 3; ++axis) {
         Cell behind = cell;
         --behind.at[axis];
-        consider(others[axis], distance_at(point_in(model, behind, 0.5, 0.5, 0.5)), index);
+        consider(others[axis],
+                 per_cell * signed_distance(shape, point_in(model, behind, 0.5, 0.5, 0.5)), index);
       }
     } else if (magnitude(centre) < fluid_settings::cell_radius) {
       for (int corner = 0; corner < 7; ++corner) {
         consider(others[corner],
-                 distance_at(point_in(model, cell, corner & 1, (corner >> 1) & 1, corner >> 2)),
+                 per_cell * signed_distance(shape, point_in(model, cell, corner & 1,
+                                                            (corner >> 1) & 1, corner >> 2)),
                  index);
       }
     }
