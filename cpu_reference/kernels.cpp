@@ -4,23 +4,10 @@
 
 #include "core/crowd/step.hpp"
 #include "cpu_reference/crew.hpp"
+#include "cpu_reference/subnormals.hpp"
 
 namespace undula::cpu::UNDULA_ISA {
 namespace {
-
-/// Damped modes decay into the subnormal range, where x86 processors are many times slower.
-class FlushSubnormals {
-#ifdef __SSE2__
- public:
-  FlushSubnormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
-  FlushSubnormals(const FlushSubnormals&) = delete;
-  FlushSubnormals& operator=(const FlushSubnormals&) = delete;
-  ~FlushSubnormals() { _mm_setcsr(saved_); }
-
- private:
-  unsigned saved_ = _mm_getcsr();
-#endif
-};
 
 template <class Real>
 void step(const BatchView<Real>& batch, WorldRange range, std::int64_t steps,

@@ -2,30 +2,13 @@
 // directly or through the gang's type.
 #include "cpu_reference/tank_kernels.hpp"
 
-#ifdef __SSE2__
-#include <pmmintrin.h>
-#endif
-
 #include "core/tank/observe.hpp"
 #include "core/tank/step.hpp"
 #include "cpu_reference/gang.hpp"
+#include "cpu_reference/subnormals.hpp"
 
 namespace undula::cpu::UNDULA_ISA {
 namespace {
-
-/// Damped motion decays into the subnormal range, where x86 processors are many times slower.
-class FlushSubnormals {
-#ifdef __SSE2__
- public:
-  FlushSubnormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
-  FlushSubnormals(const FlushSubnormals&) = delete;
-  FlushSubnormals& operator=(const FlushSubnormals&) = delete;
-  ~FlushSubnormals() { _mm_setcsr(saved_); }
-
- private:
-  unsigned saved_ = _mm_getcsr();
-#endif
-};
 
 template <class Real>
 void step(const tank::TankView<Real>& view, std::int64_t first, std::int64_t last,
