@@ -100,6 +100,7 @@ class CpuBackend final : public Backend {
   }
 
   std::int64_t free_bytes() const override { return free_memory_bytes(); }
+  std::unique_ptr<Memory> create_memory() override { return std::make_unique<HostMemory>(); }
 
   std::unique_ptr<BackendBatch> create_batch(const Model& model, const BatchSize& size) override {
     if (size.precision == Precision::float32) {

@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include <undula/error.hpp>
 
@@ -18,13 +18,18 @@ class HostMemory final : public Memory {
   void* allocate(std::size_t bytes) override {
     constexpr std::size_t cache_line = 64;
     std::size_t room = bytes + 2 * cache_line;
-    void* block = blocks_.emplace_back(std::calloc(room, 1), &std::free).get();
+    Block owner(std::calloc(room, 1), &std::free);
+    void* block = owner.get();
     if (block == nullptr) {
-      throw InputError("the batch cannot fit: no memory is left for " + std::to_string(bytes) +
-                       " bytes");
+      throw OutOfMemory("no memory is left for " + std::to_string(bytes) + " bytes");
     }
-    return std::align(cache_line, bytes, block, room);
+    void* aligned = block;
+    std::align(cache_line, bytes, aligned, room);
+    blocks_.emplace(aligned, std::move(owner));
+    return aligned;
   }
+
+  void release(void* block) override { blocks_.erase(block); }
 
   void upload(void* to, const void* from, std::size_t bytes) override {
     std::memcpy(to, from, bytes);
@@ -35,7 +40,9 @@ class HostMemory final : public Memory {
   }
 
  private:
-  std::vector<std::unique_ptr<void, void (*)(void*)>> blocks_;
+  using Block = std::unique_ptr<void, void (*)(void*)>;
+
+  std::map<void*, Block> blocks_;
 };
 
 }  // namespace undula::cpu

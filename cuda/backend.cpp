@@ -137,6 +137,11 @@ class CudaBackend final : public Backend {
                                     min(reserved_bytes, static_cast<std::int64_t>(total / 4)));
   }
 
+  std::unique_ptr<Memory> create_memory() override {
+    const DeviceScope scope(device_.index);
+    return std::make_unique<DeviceMemory>();
+  }
+
   std::unique_ptr<BackendBatch> create_batch(const Model& model, const BatchSize& size) override {
     const DeviceScope scope(device_.index);
     if (size.precision == Precision::float32) {

@@ -30,7 +30,7 @@ class DeviceScope {
   bool changed_ = false;
 };
 
-/// Memory on the device that is current at construction, and the stream that orders all work on it.
+/// On the device that is current at construction.
 class DeviceMemory final : public Memory {
  public:
   DeviceMemory() { check(cudaGetDevice(&device_), "asking for the current device"); }
@@ -50,12 +50,55 @@ class DeviceMemory final : public Memory {
     copy(to, from, bytes, cudaMemcpyDeviceToHost);
   }
 
-  void wait() const { check(cudaStreamSynchronize(stream()), "waiting for the device"); }
+  void release(void* block) override {
+    const DeviceScope scope(device_);
+    wait();
+    std::erase_if(blocks_, [&](const auto& known) { return known.data() == block; });
+  }
+
+  bool is_host() const override { return false; }
+
+  bool reaches(const void* address) const override {
+    const DeviceScope scope(device_);
+    cudaPointerAttributes found{};
+    check(cudaPointerGetAttributes(&found, address), "asking where an array is");
+    return found.type == cudaMemoryTypeDevice ? found.device == device_
+                                              : found.type != cudaMemoryTypeUnregistered;
+  }
+
+  void wait() const override {
+    const DeviceScope scope(device_);
+    check(cudaStreamSynchronize(stream()), "waiting for the device");
+  }
+
+  void wait_for_device() const override {
+    const DeviceScope scope(device_);
+    check(cudaDeviceSynchronize(), "waiting for the device");
+  }
+
+  void set_stream(StreamHandle given) override {
+    if (given != borrowed_) {
+      wait();
+      borrowed_ = static_cast<cudaStream_t>(given);
+    }
+  }
+
+  StreamHandle stream_handle() const override { return stream(); }
+  void follow(StreamHandle other) override { order(static_cast<cudaStream_t>(other), stream()); }
+  void precede(StreamHandle other) override { order(stream(), static_cast<cudaStream_t>(other)); }
 
   int device() const { return device_; }
-  cudaStream_t stream() const { return stream_.get(); }
+  cudaStream_t stream() const { return borrowed_ != nullptr ? borrowed_ : own_.get(); }
 
  private:
+  void order(cudaStream_t earlier, cudaStream_t later) const {
+    if (earlier != later && earlier != nullptr && later != nullptr) {
+      const DeviceScope scope(device_);
+      check(cudaEventRecord(event_.get(), earlier), "ordering two streams");
+      check(cudaStreamWaitEvent(later, event_.get(), 0), "ordering two streams");
+    }
+  }
+
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) const {
     const DeviceScope scope(device_);
     check(cudaMemcpyAsync(to, from, bytes, kind, stream()), "copying between host and device");
@@ -63,7 +106,9 @@ class DeviceMemory final : public Memory {
   }
 
   int device_ = 0;
-  Stream stream_;
+  Stream own_;
+  cudaStream_t borrowed_ = nullptr;
+  Event event_;
   std::vector<DeviceBuffer<unsigned char>> blocks_;
 };
 

@@ -19,7 +19,12 @@ inline void check(cudaError_t status, const char* what) {
   const std::string cause = cudaGetErrorString(status);
   // CUB reads the thread's last error, and would report this one again for a call that worked.
   cudaGetLastError();
-  throw Error(std::string("CUDA: ") + what + ": " + cause + " (" + cudaGetErrorName(status) + ")");
+  const std::string text =
+      std::string("CUDA: ") + what + ": " + cause + " (" + cudaGetErrorName(status) + ")";
+  if (status == cudaErrorMemoryAllocation) {
+    throw OutOfMemory(text);
+  }
+  throw Error(text);
 }
 
 /// An uninitialised array on the current device. Destroying it may wait for the device.
@@ -33,7 +38,7 @@ class DeviceBuffer {
       return;
     }
     if (size > std::numeric_limits<std::size_t>::max() / sizeof(T)) {
-      throw Error("CUDA: an array of " + std::to_string(size) + " elements is too large");
+      throw OutOfMemory("CUDA: an array of " + std::to_string(size) + " elements is too large");
     }
     const std::size_t bytes = size * sizeof(T);
     const std::string what = "allocating " + std::to_string(bytes) + " bytes";
@@ -71,6 +76,25 @@ class Stream {
   };
 
   std::unique_ptr<CUstream_st, Destroy> stream_;
+};
+
+/// An event on the current device that only orders streams.
+class Event {
+ public:
+  Event() {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
+    event_.reset(event);
+  }
+
+  cudaEvent_t get() const { return event_.get(); }
+
+ private:
+  struct Destroy {
+    void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
+  };
+
+  std::unique_ptr<CUevent_st, Destroy> event_;
 };
 
 }  // namespace undula::cuda

@@ -7,6 +7,7 @@
 
 #include <undula/devices.hpp>
 
+#include "core/batch/memory.hpp"
 #include "core/batch/model.hpp"
 #include "core/collision/backend.hpp"
 #include "core/collision/backend_tree.hpp"
@@ -70,6 +71,7 @@ class Backend {
 
   virtual Device device() const = 0;
   virtual std::int64_t free_bytes() const = 0;
+  virtual std::unique_ptr<Memory> create_memory() = 0;
   virtual std::unique_ptr<BackendBatch> create_batch(const Model& model, const BatchSize& size) = 0;
   virtual std::unique_ptr<tank::BackendTankBatch> create_tank_batch(const tank::TankModel& model,
                                                                     const BatchSize& size) = 0;
@@ -83,7 +85,7 @@ std::unique_ptr<Backend> open_cpu_backend();
 
 /// Raise this with any change to a type that this header or core/tank/backend.hpp reaches: the
 /// plug-in shares them all.
-inline constexpr int plugin_version = 6;
+inline constexpr int plugin_version = 7;
 
 /// What the CUDA plug-in's one exported function returns.
 struct PluginTable {

@@ -28,6 +28,8 @@ std::string_view status_name(WorldStatus status) {
       return "tangled";
     case WorldStatus::unconverged:
       return "unconverged";
+    case WorldStatus::invalid:
+      return "invalid";
   }
   return "unknown";
 }
@@ -56,6 +58,9 @@ std::string_view status_advice(WorldStatus status) {
     case WorldStatus::unconverged:
       return "the pressure solve did not converge; raise fluid.max_iterations or fluid.tolerance, "
              "or use double precision";
+    case WorldStatus::invalid:
+      return "a value that was written or redrawn is out of its range, or puts a body outside its "
+             "container; mend the value and reset the world";
   }
   return "";
 }

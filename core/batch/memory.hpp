@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <vector>
 
+#include <undula/array.hpp>
+
 // A backend's memory, and typed arrays in it.
 namespace undula {
 
+/// Memory on one device, and the stream that orders all work on it. The defaults are the host's.
 class Memory {
  public:
   virtual ~Memory() = default;
@@ -15,6 +18,23 @@ class Memory {
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+
+  /// Frees a block of allocate() early, after the queued work.
+  virtual void release(void* block) = 0;
+
+  virtual bool is_host() const { return true; }
+
+  /// Whether kernels can read and write there.
+  virtual bool reaches(const void* /*address*/) const { return true; }
+
+  virtual void wait() const {}
+  virtual void wait_for_device() const {}  ///< For every stream.
+
+  // See Batch.
+  virtual void set_stream(StreamHandle /*stream*/) {}
+  virtual StreamHandle stream_handle() const { return nullptr; }
+  virtual void follow(StreamHandle /*other*/) {}
+  virtual void precede(StreamHandle /*other*/) {}
 };
 
 template <class T>

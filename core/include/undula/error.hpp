@@ -16,4 +16,10 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// The host or a device has no room. Asking for less may succeed.
+class OutOfMemory : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 }  // namespace undula

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,8 @@ struct Simulation {
 
 enum class Shape { mesh, sphere, box, capsule, torus, plane };
 
+struct MeshData;  // See mesh_data.hpp.
+
 /// A mesh file, or a built-in shape and the dimensions that apply to it, in metres.
 struct Geometry {
   Shape shape = Shape::mesh;
@@ -38,6 +41,8 @@ struct Geometry {
   double tube_radius = 0;   ///< Torus.
   int resolution = 0;       ///< Cells across a built-in shape or an embedding; 0 chooses it.
   Vector3 normal{0, 0, 1};  ///< Plane: towards the side that bodies are on.
+  /// A mesh in memory. No file is read then, and `mesh` only names it in messages.
+  std::shared_ptr<const MeshData> data{};
 
   bool operator==(const Geometry&) const = default;
 };
@@ -53,6 +58,7 @@ struct Fixture {
   double scale = 1;
   Vector3 velocity{};
   Vector3 angular_velocity{};  ///< rad/s, in the world frame, about the moving `position`.
+  bool driven = false;         ///< Whether the host moves it, in each world: see Field.
 };
 
 /// A closed surface that every body stays inside.
@@ -155,6 +161,8 @@ struct Articulation {
   Root root = Root::model;
   ArticulationProperties properties;
   std::string source;
+  /// The model itself. No file is read then, and `model` only names it in messages.
+  std::string text{};
 };
 
 /// The numbers of a drive, all of which may differ from world to world. Its signal is
@@ -186,7 +194,7 @@ struct Drive {
 
 /// How one key, such as "ball.velocity.x", differs from world to world.
 struct Variation {
-  enum class Kind { uniform, log_uniform, normal, axis };
+  enum class Kind { uniform, log_uniform, normal, axis, column };
 
   std::string key;
   Kind kind = Kind::uniform;
@@ -194,6 +202,9 @@ struct Variation {
   /// many numbers as the key has components.
   std::vector<double> numbers;
   std::string source;
+  /// A column: as an axis's numbers, but world i takes value i, cyclically, whatever the grid.
+  /// They are shared because there may be millions.
+  std::shared_ptr<const std::vector<double>> rows{};
 };
 
 struct Output {

@@ -6,7 +6,8 @@ namespace undula {
 
 enum class Precision { float32, float64 };
 
-/// What can be read from a batch. Shapes are per world, with B bodies; all are in the world frame.
+/// What can be read from a batch or written to it; docs/cpp-api.md says which. Shapes are per
+/// world, with B bodies; all are in the world frame.
 enum class Field {
   position,          ///< [B, 3] centre of mass
   orientation,       ///< [B, 4] w, x, y, z
@@ -26,6 +27,22 @@ enum class Field {
   // Of the fluid, at the centres of its cells.
   fluid_velocity,  ///< [X, Y, Z, 3]
   pressure,        ///< [X, Y, Z] Pa, less the hydrostatic part, about a mean of zero
+
+  modal_velocity,  ///< [modes] of one body
+  normals,         ///< [V, 3] of unit length, at one body's vertices
+  time,            ///< [] s since the world's start or last reset
+  status,          ///< [] a WorldStatus, as int32
+  episode,         ///< [] int32: how often the world has been redrawn
+
+  // What a host applies. Each holds until it is written again or its world is reset.
+  force,            ///< [B, 3] N, at the centre of mass
+  torque,           ///< [B, 3] N m
+  vertex_forces,    ///< [V, 3] N, on one body; it cannot be read
+  enabled,          ///< [B] uint8; a body that is off keeps its state, and touches nothing
+  joint_targets,    ///< [driven joints] of one figure, added to its drives' signals
+  joint_forces,     ///< [joint velocities] N m or N, on one figure
+  fixture_poses,    ///< [driven fixtures, 7] position, then orientation; writing places them there
+  fixture_targets,  ///< The same, but they move there steadily during the next call of step()
 };
 
 /// A world that fails is frozen; the others go on unchanged.
@@ -37,6 +54,7 @@ enum class WorldStatus : std::int32_t {
   crowded,
   tangled,
   unconverged,
+  invalid,
 };
 
 /// Above this strain, linear modes no longer describe a body well.

@@ -2,6 +2,7 @@
 
 // The whole C++ API.
 
+#include <undula/array.hpp>
 #include <undula/articulation.hpp>
 #include <undula/batch.hpp>
 #include <undula/collision.hpp>
@@ -9,6 +10,7 @@
 #include <undula/error.hpp>
 #include <undula/figure_dynamics.hpp>
 #include <undula/mesh.hpp>
+#include <undula/mesh_data.hpp>
 #include <undula/modes.hpp>
 #include <undula/modes_file.hpp>
 #include <undula/run.hpp>

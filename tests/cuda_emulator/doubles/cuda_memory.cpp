@@ -83,6 +83,16 @@ cudaError_t cudaMemsetAsync(void* devPtr, int value, std::size_t count, cudaStre
 }
 // NOLINTEND(readability-identifier-naming)
 
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* ptr) {
+  return api_call([&] {
+    *attributes = {};
+    if (allocation_near(ptr) != nullptr) {
+      attributes->type = cudaMemoryTypeDevice;
+      attributes->devicePointer = const_cast<void*>(ptr);
+    }
+  });
+}
+
 cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   return api_call([&] {
     *free = free_bytes();
