@@ -32,6 +32,8 @@ struct MeshSet {
 /// Throws InputError for meshes that a Collider refuses.
 MeshSet join_meshes(std::span<const SurfaceMesh> meshes);
 
+class DeviceCollider;  // See core/collision/device.hpp.
+
 class BackendCollider {
  public:
   virtual ~BackendCollider() = default;
@@ -47,6 +49,9 @@ class BackendCollider {
 
   /// The LBVHs, one mesh after another; empty for another kind of tree.
   virtual std::vector<TreeNode> read_nodes() = 0;
+
+  /// Null if the device is the host.
+  virtual DeviceCollider* on_device() { return nullptr; }
 };
 
 }  // namespace undula

@@ -20,6 +20,8 @@ struct SamplingJob {
   int cell_count;
 };
 
+class DeviceSampler;  // See core/sampling/device.hpp.
+
 class BackendSampler {
  public:
   virtual ~BackendSampler() = default;
@@ -34,6 +36,9 @@ class BackendSampler {
                              int components) = 0;
 
   virtual void read(std::span<tank::MappedFace> faces, std::span<tank::Donors> donors) = 0;
+
+  /// Null if the device is the host.
+  virtual DeviceSampler* on_device() { return nullptr; }
 };
 
 }  // namespace undula

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <undula/array.hpp>
 #include <undula/devices.hpp>
 #include <undula/scene.hpp>
 #include <undula/types.hpp>
@@ -91,6 +92,28 @@ class Sampler {
   void gather_forces(std::span<const double> at_faces, std::span<double> at_samples,
                      int components = 1);
   void gather_forces(std::span<const Vector3> at_faces, std::span<Vector3> at_samples);
+
+  /// The same as sample(), from the faces' centres, [F, 3] float32 or float64, and their links, [F]
+  /// int32. Faces on a GPU stay there. It waits, since the number of samples sizes what follows.
+  std::span<const std::int32_t> sample_array(std::span<const SamplingLink> links,
+                                             const ConstArray& centres,
+                                             const ConstArray& face_links);
+
+  // With arrays on a GPU, these three only queue work, and can be captured in a graph that serves
+  // until the next sampling. Values are float32 or float64. Those on the device are not checked:
+  // one that is not finite spreads to what depends on it.
+  void read_samples(const Array& out);  ///< samples(), as int32.
+  void interpolate_array(const ConstArray& at_samples, const Array& at_faces, int components = 1);
+  void gather_forces_array(const ConstArray& at_faces, const Array& at_samples, int components = 1);
+
+  // As those of a Batch.
+  void wait();
+  void set_stream(StreamHandle stream);
+  StreamHandle stream() const;
+  void follow(StreamHandle other);
+  void precede(StreamHandle other);
+
+  std::int64_t face_count() const;  ///< In the last sampling.
 
   std::vector<FaceRecord> records() const;     ///< [face]
   std::vector<ArraySize> array_sizes() const;  ///< [link]

@@ -11,6 +11,7 @@
 #include <undula/figure_dynamics.hpp>
 #include <undula/mesh.hpp>
 #include <undula/mesh_data.hpp>
+#include <undula/modal_stepper.hpp>
 #include <undula/modes.hpp>
 #include <undula/modes_file.hpp>
 #include <undula/run.hpp>
