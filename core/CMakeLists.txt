@@ -14,6 +14,7 @@ add_subdirectory(figure)
 add_subdirectory(tank)
 add_subdirectory(collision)
 add_subdirectory(sampling)
+add_subdirectory(c_api)
 
 # Apart from the solver, so that its tests build without it.
 add_library(undula_placement STATIC batch/placement_check.cpp batch/solid.cpp)
@@ -23,6 +24,6 @@ target_link_libraries(undula_batch PRIVATE undula_placement)
 
 add_library(undula INTERFACE)
 add_library(undula::undula ALIAS undula)
-target_link_libraries(undula INTERFACE undula_run undula_batch undula_scene undula_fem undula_io
-                                       undula_embedding undula_geometry undula_collision
+target_link_libraries(undula INTERFACE undula_c undula_run undula_batch undula_scene undula_fem
+                                       undula_io undula_embedding undula_geometry undula_collision
                                        undula_articulation undula_sampling)

@@ -17,6 +17,7 @@
 #include <undula/run.hpp>
 #include <undula/sampling.hpp>
 #include <undula/scene.hpp>
+#include <undula/scene_assets.hpp>
 #include <undula/state.hpp>
 #include <undula/surface.hpp>
 #include <undula/types.hpp>
