@@ -82,6 +82,10 @@ class Loader {
     if (!files_.insert(fs::canonical(path, ignored)).second) {
       throw InputError(refusal + "it is included twice, or includes itself");
     }
+    return parse(bytes, path, depth);
+  }
+
+  Element parse(std::string_view bytes, const fs::path& path, int depth) {
     pugi::xml_document document;
     const pugi::xml_parse_result result = document.load_buffer(bytes.data(), bytes.size());
     const Source source{path, line_starts(bytes, result.encoding)};
@@ -145,6 +149,10 @@ class Loader {
 
 Element read_xml(const fs::path& path) {
   return Loader(path).load(path, path.string() + ": cannot read the model: ", 0);
+}
+
+Element parse_xml(std::string_view text, const fs::path& path) {
+  return Loader(path).parse(text, path, 0);
 }
 
 }  // namespace undula::articulated

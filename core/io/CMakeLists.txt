@@ -24,6 +24,9 @@ add_library(undula_io STATIC
   vtu_bytes.cpp)
 target_link_libraries(undula_io PUBLIC undula_geometry PRIVATE fmt::fmt pugixml::pugixml ZLIB::ZLIB)
 
+# Meshes in memory.
+target_sources(undula_io PRIVATE mesh_data.cpp)
+
 # The modes file.
 target_sources(undula_io PRIVATE modes_check.cpp modes_file.cpp replace_file.cpp)
 

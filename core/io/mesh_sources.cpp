@@ -50,6 +50,9 @@ Scanner& MeshSources::open(const Scanner& from,
 }
 
 void MeshSources::fail_at(std::size_t place, std::string_view cause) const {
+  if (ends_.back() == 1) {  // Without any contents, the mesh came from arrays.
+    throw InputError(fmt::format("{}: {}", name(), cause));
+  }
   const auto file = std::upper_bound(ends_.begin(), ends_.end() - 1, place) - ends_.begin();
   scanners_[file].fail_at(place, cause);
 }

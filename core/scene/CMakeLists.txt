@@ -5,6 +5,7 @@ add_library(undula_scene STATIC
   copies.cpp
   document.cpp
   draft.cpp
+  edit.cpp
   figure_tables.cpp
   keys.cpp
   overrides.cpp

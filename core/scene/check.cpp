@@ -93,7 +93,7 @@ struct Checker {
     if (geometry.shape == Shape::plane && geometry.normal == Vector3{}) {
       fail("normal", "must not be zero; it points to the side that bodies are on");
     }
-    if (geometry.shape == Shape::mesh && geometry.mesh.empty()) {
+    if (geometry.shape == Shape::mesh && geometry.mesh.empty() && !geometry.data) {
       fail("mesh", "is missing: " + needs_geometry(object.table));
     }
     if (geometry.shape == Shape::torus && geometry.tube_radius >= geometry.radius) {

@@ -115,6 +115,33 @@ struct Store {
   }
 };
 
+/// A `mesh` or a `model` names an asset if there is one, and otherwise a file.
+void look_up_asset(Draft& draft, Object object, const Node& value, std::string_view label) {
+  const auto refuse_empty = [&] {
+    refuse(value.place, fmt::format("{} names the asset '{}', which is empty", label, value.text));
+  };
+  if (Geometry* geometry = geometry_of(draft.scene, object)) {
+    geometry->data = nullptr;
+    if (const auto mesh = draft.assets.meshes.find(value.text); mesh != draft.assets.meshes.end()) {
+      if (!mesh->second) {
+        refuse_empty();
+      }
+      geometry->mesh = mesh->first;
+      geometry->data = mesh->second;
+    }
+    return;
+  }
+  Articulation& articulation = draft.scene.articulations[object.index];
+  articulation.text.clear();
+  if (const auto model = draft.assets.models.find(value.text); model != draft.assets.models.end()) {
+    if (model->second.empty()) {
+      refuse_empty();
+    }
+    articulation.model = model->first;
+    articulation.text = model->second;
+  }
+}
+
 }  // namespace
 
 double read_number(const Node& value, std::string_view label) {
@@ -151,6 +178,9 @@ std::vector<double> read_numbers(const Node& value, std::size_t count, std::stri
 void Draft::assign(Object object, const Key& key, const Node& value) {
   const std::string label = fmt::format("{}.{}", name_of(scene, object), key.name);
   std::visit(Store{value, key, label, file}, key.slot(scene, object.index));
+  if (key.name == "mesh" || key.name == "model") {
+    look_up_asset(*this, object, value, label);
+  }
   places[{object, key.name}] = value.place;
 }
 

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include <undula/scene_assets.hpp>
+
 #include "core/scene/copies.hpp"
 #include "core/scene/document.hpp"
 #include "core/scene/target.hpp"
@@ -21,6 +23,7 @@ struct Draft {
   std::filesystem::path file;
   Places places;
   std::map<std::size_t, Lattice> lattices;  ///< By body, until the copies are made.
+  const SceneAssets& assets;
 
   bool has(Object object, std::string_view key) const { return places.contains({object, key}); }
 
@@ -39,8 +42,17 @@ void read_variations(Draft& draft, const Node& value, const std::string& prefix)
 /// Applies KEY=VALUE and returns true if it lays out copies, which must precede making them.
 bool apply_lattice_override(Draft& draft, const std::string& text);
 
+/// Throws InputError for such a KEY=VALUE, when the copies have been made.
+void refuse_lattice_override(const std::string& text);
+
 /// Applies any other KEY=VALUE.
 void apply_override(Draft& draft, const std::string& text);
+
+/// Checks that the keys given are those of the object's shape, and fills in the ones left out.
+void complete_geometry(Draft& draft, Object object, Geometry& geometry);
+
+/// Warns of given orientations that are not of unit length, and scales those of fixtures.
+void settle_orientations(Draft& draft);
 
 /// Why an object of this table cannot do without `mesh`.
 std::string needs_geometry(Table table);
@@ -54,6 +66,9 @@ bool is_usable_name(std::string_view name);
 
 /// check_scene, with messages that point at the line of the key.
 void check_scene(Scene& scene, const Places& places);
+
+/// The same for a scene that is being built, which may have no body yet.
+void check_unfinished_scene(Scene& scene, const Places& places);
 
 /// The part of that which must hold before a dotted key can be looked up.
 void check_names(const Scene& scene, const Places& places);

@@ -173,7 +173,8 @@ struct Checker {
     } else if (const Fixture* fixture = fixture_of(scene, object)) {
       check_fixture(*fixture);
     } else if (object.table == Table::articulation &&
-               scene.articulations[object.index].model.empty()) {
+               scene.articulations[object.index].model.empty() &&
+               scene.articulations[object.index].text.empty()) {
       fail("model", "is missing: it names an MJCF or URDF file");
     }
   }

@@ -170,6 +170,17 @@ bool apply_lattice_override(Draft& draft, const std::string& text) {
                            change.key.substr(dot + 1), change.value);
 }
 
+void refuse_lattice_override(const std::string& text) {
+  const Override change = read_override(text);
+  std::string_view key = change.key.substr(change.key.find('.') + 1);
+  key = key.substr(0, key.find('.'));
+  if (std::ranges::count(lattice_keys, key) > 0 && !change.key.starts_with("vary.")) {
+    refuse(change.place, fmt::format("'{}' lays out a body's copies while the scene is loaded, so "
+                                     "give this override to the call that loads it",
+                                     key));
+  }
+}
+
 void apply_override(Draft& draft, const std::string& text) {
   const Override change = read_override(text);
   if (constexpr std::string_view vary = "vary."; change.key.starts_with(vary)) {

@@ -11,21 +11,24 @@
 namespace undula {
 namespace {
 
+Body saved_body(const ModesFile& file) {
+  Body body;
+  body.geometry.resolution = file.resolution;
+  body.poisson = file.poisson;
+  body.modes = file.basis.mode_count();
+  body.order = file.order;
+  body.fix = file.fix;
+  body.properties = {.scale = file.scale, .young = file.young, .density = file.density};
+  return body;
+}
+
 /// What a modes file says of a body, or nothing for any other file.
 std::optional<Body> read_saved_body(const std::filesystem::path& path, std::string_view place) {
   if (!is_modes_file(path)) {
     return std::nullopt;
   }
   try {
-    const ModesFile file = read_modes_file(path);
-    Body body;
-    body.geometry.resolution = file.resolution;
-    body.poisson = file.poisson;
-    body.modes = file.basis.mode_count();
-    body.order = file.order;
-    body.fix = file.fix;
-    body.properties = {.scale = file.scale, .young = file.young, .density = file.density};
-    return body;
+    return saved_body(read_modes_file(path));
   } catch (const InputError& error) {
     refuse(place, error.what());
   }
@@ -59,6 +62,12 @@ void adopt_saved_modes(Draft& draft) {
   for (const Object object : objects_of(draft.scene)) {
     const Geometry* geometry = geometry_of(draft.scene, object);
     if (geometry == nullptr || geometry->shape != Shape::mesh || !draft.has(object, "mesh")) {
+      continue;
+    }
+    if (geometry->data) {
+      if (const std::optional<ModesFile>& modes = geometry->data->modes) {
+        adopt(draft, object, saved_body(*modes));
+      }
       continue;
     }
     const auto [entry, added] = files.try_emplace(geometry->mesh);

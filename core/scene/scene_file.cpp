@@ -143,11 +143,40 @@ void require_key(const Draft& draft, Object object, std::string_view key, std::s
   }
 }
 
+void complete_object(Draft& draft, Object object) {
+  if (Geometry* geometry = geometry_of(draft.scene, object)) {
+    complete_geometry(draft, object, *geometry);
+  }
+  if (object.table == Table::force) {
+    require_key(draft, object, "body", "it names the body to push");
+    require_key(draft, object, "force", "it is a vector in newtons");
+  }
+  if (object.table == Table::fluid) {
+    require_key(draft, object, "size", "it holds the tank's three edge lengths");
+    require_key(draft, object, "cell", "it is the edge length of one cell of the grid");
+  }
+  if (object.table == Table::drive) {
+    complete_drive(draft, object);
+  }
+}
+
+void note_length(Draft& draft, Object object, const Quaternion& q) {
+  const double length = std::hypot(std::hypot(q[0], q[1]), std::hypot(q[2], q[3]));
+  if (draft.has(object, "orientation") && length > 0 &&
+      std::abs(length - 1) > unit_length_tolerance) {
+    draft.scene.warnings.push_back(fmt::format(
+        "{}: {}.orientation has length {:.3g} and is scaled to 1; it is a quaternion, w x y z",
+        draft.places.at({object, "orientation"}), name_of(draft.scene, object), length));
+  }
+}
+
+}  // namespace
+
 void complete_geometry(Draft& draft, Object object, Geometry& geometry) {
   if (geometry.shape == Shape::plane && object.table != Table::obstacle) {
     return;  // check_scene refuses it.
   }
-  if (geometry.shape == Shape::mesh) {
+  if (geometry.shape == Shape::mesh && !geometry.data) {
     require_key(draft, object, "mesh", needs_geometry(object.table));
   }
   const std::string_view shape = shape_names[static_cast<int>(geometry.shape)];
@@ -171,35 +200,10 @@ void complete_geometry(Draft& draft, Object object, Geometry& geometry) {
   }
 }
 
-void complete_object(Draft& draft, Object object) {
-  if (Geometry* geometry = geometry_of(draft.scene, object)) {
-    complete_geometry(draft, object, *geometry);
-  }
-  if (object.table == Table::force) {
-    require_key(draft, object, "body", "it names the body to push");
-    require_key(draft, object, "force", "it is a vector in newtons");
-  }
-  if (object.table == Table::fluid) {
-    require_key(draft, object, "size", "it holds the tank's three edge lengths");
-    require_key(draft, object, "cell", "it is the edge length of one cell of the grid");
-  }
-  if (object.table == Table::drive) {
-    complete_drive(draft, object);
-  }
-}
-
-void note_length(Draft& draft, Object object, const Quaternion& q) {
-  const double length = std::hypot(std::hypot(q[0], q[1]), std::hypot(q[2], q[3]));
-  if (length > 0 && std::abs(length - 1) > unit_length_tolerance) {
-    draft.scene.warnings.push_back(fmt::format(
-        "{}: {}.orientation has length {:.3g} and is scaled to 1; it is a quaternion, w x y z",
-        draft.places.at({object, "orientation"}), name_of(draft.scene, object), length));
-  }
-}
-
 void settle_orientations(Draft& draft) {
   for (const Object object : objects_of(draft.scene)) {
-    if (Fixture* fixture = fixture_of(draft.scene, object)) {
+    Fixture* fixture = fixture_of(draft.scene, object);
+    if (fixture != nullptr && draft.has(object, "orientation")) {
       note_length(draft, object, fixture->orientation);
       normalise(fixture->orientation);
     }
@@ -220,13 +224,11 @@ void settle_orientations(Draft& draft) {
   }
 }
 
-}  // namespace
-
 Scene parse_scene(std::string_view text, const std::filesystem::path& path,
-                  const std::vector<std::string>& overrides) {
+                  const std::vector<std::string>& overrides, const SceneAssets& assets) {
   const Node root = parse_document(text, path.string());
   check_version(root);
-  Draft draft{{}, path, {}, {}};
+  Draft draft{{}, path, {}, {}, assets};
   for (const Node& node : root.items) {
     if (node.key != "version" && node.key != "vary") {
       read_table(draft, node);
@@ -267,7 +269,8 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& path,
   return std::move(draft.scene);
 }
 
-Scene load_scene(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+Scene load_scene(const std::filesystem::path& path, const std::vector<std::string>& overrides,
+                 const SceneAssets& assets) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
   std::array<char, 1 << 16> block{};
@@ -279,7 +282,16 @@ Scene load_scene(const std::filesystem::path& path, const std::vector<std::strin
     const std::string cause = file ? "it is too large" : std::generic_category().message(errno);
     refuse(path.string(), "cannot read the scene file: " + cause);
   }
-  return parse_scene(text, path, overrides);
+  return parse_scene(text, path, overrides, assets);
+}
+
+Scene parse_scene(std::string_view text, const std::filesystem::path& path,
+                  const std::vector<std::string>& overrides) {
+  return parse_scene(text, path, overrides, {});
+}
+
+Scene load_scene(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+  return load_scene(path, overrides, {});
 }
 
 }  // namespace undula

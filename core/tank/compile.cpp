@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <undula/error.hpp>
+#include <undula/scene_assets.hpp>
 
 #include "core/math/arrays.hpp"
 #include "core/scene/suggest.hpp"
@@ -78,7 +79,7 @@ ArticulatedModel one_link(const Body& body) {
 }
 
 ArticulatedModel read_model(const Articulation& articulation, std::vector<std::string>& warnings) {
-  ArticulatedModel model = read_articulation(articulation.model);
+  ArticulatedModel model = read_articulation_of(articulation);
   warnings.insert(warnings.end(), model.warnings.begin(), model.warnings.end());
   if (articulation.root == Root::model || model.links.empty()) {
     return model;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <undula/articulation.hpp>
 #include <undula/mesh_data.hpp>
 #include <undula/scene.hpp>
 
@@ -35,5 +36,8 @@ void apply_overrides(Scene& scene, const std::vector<std::string>& overrides,
 /// Throws InputError, which starts with `name`, unless the data holds exactly one of its three
 /// kinds, with finite coordinates and indices in range. A Batch does this too.
 void check_mesh_data(const MeshData& data, std::string_view name = "mesh");
+
+/// The model in an articulation's `text` or, without that, in its file. Throws InputError.
+ArticulatedModel read_articulation_of(const Articulation& articulation);
 
 }  // namespace undula
