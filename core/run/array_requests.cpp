@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <undula/results.hpp>
 
 #include "core/scene/keys.hpp"
 
@@ -55,8 +56,9 @@ std::vector<ArrayRequest> requests_for(const Scene& scene, const OutputField& ou
   std::vector<ArrayRequest> requests;
   for (std::size_t body = first; body < end; ++body) {
     requests.push_back(
-        {fmt::format("{}_{}.npy", output.name, names[body]), output.field, static_cast<int>(body),
-         output.field == Field::vertices ? fmt::format("triangles_{}.npy", names[body]) : ""});
+        {array_file_name(output.name, names[body]), output.field, static_cast<int>(body),
+         output.field == Field::vertices ? array_file_name("triangles", names[body]) : "",
+         output.name});
   }
   return requests;
 }
@@ -124,7 +126,7 @@ bool is_array_file(std::string_view name) {
   };
   return name.ends_with(".npy") && name.find('/') == name.npos &&
          (name.starts_with("triangles_") || name.starts_with("draws_") ||
-          std::ranges::any_of(output_fields, matches));
+          name.starts_with("params_") || std::ranges::any_of(output_fields, matches));
 }
 
 }  // namespace undula

@@ -16,6 +16,7 @@ struct ArrayRequest {
   Field field = Field::position;
   int body = 0;
   std::string triangles_file{};  ///< Goes with `vertices`.
+  std::string_view kind{};       ///< For a file of one body, its field's name in `[output]`.
 };
 
 /// Bodies come before articulations.

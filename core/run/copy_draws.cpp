@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include <undula/results.hpp>
+
 #include "core/run/npy.hpp"
 #include "core/run/output_file.hpp"
 
@@ -10,7 +12,7 @@ namespace undula {
 CopyDraws::CopyDraws(const Scene& scene) : sampler_(scene), worlds_(scene.simulation.worlds) {
   if (!scene.output.fields.empty()) {
     for (const CopyKey& key : sampler_.copy_keys()) {
-      files_.push_back("draws_" + key.name + ".npy");
+      files_.push_back(array_file_name("draws", key.name));
     }
   }
 }

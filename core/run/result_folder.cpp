@@ -13,7 +13,7 @@
 
 #include "core/run/array_requests.hpp"
 #include "core/run/output_file.hpp"
-#include "core/run/run_json.hpp"
+#include "core/run/saved_run.hpp"
 
 namespace undula {
 namespace {

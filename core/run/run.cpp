@@ -10,6 +10,7 @@
 
 #include "core/run/array_requests.hpp"
 #include "core/run/copy_draws.hpp"
+#include "core/run/inputs.hpp"
 #include "core/run/recorder.hpp"
 #include "core/run/result_folder.hpp"
 #include "core/run/summary.hpp"
@@ -81,6 +82,8 @@ RunResult plan(const Scene& scene, const RunOptions& options, const Schedule& sc
   const std::int64_t cells = WorldSampler(result.scene).grid_size();
 
   result.precision = options.batch.precision;
+  result.first_world = options.batch.first_world;
+  result.inputs = input_checksums(scene);
   result.steps = schedule.steps();
   result.frames = scene.output.fields.empty() ? 0 : schedule.frames();
   result.files = array_files(scene);
@@ -180,6 +183,7 @@ RunResult run_scene(const Scene& scene, const RunOptions& options) {
   draws.write(result.folder, options.batch.first_world);
   warn(result, options, summary.finish(result));
   result.seconds.write += watch.lap();
+  result.finished_worlds = result.scene.simulation.worlds;
   result.complete = true;
   write_run_json(result);
   return result;

@@ -1,21 +1,17 @@
-#include "core/run/run_json.hpp"
+// Writes run.json.
 
-#include <fstream>
 #include <map>
 
-#include <nlohmann/json.hpp>
-#include <undula/run.hpp>
+#include <undula/results.hpp>
 #include <undula/version.hpp>
 
+#include "core/run/array_requests.hpp"
+#include "core/run/checksum.hpp"
+#include "core/run/scene_json.hpp"
 #include "core/scene/target.hpp"
 
 namespace undula {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-/// Of the result folder as a whole. It goes up only if a reader of the old one would misread it.
-constexpr int results_format = 1;
 
 std::string absolute_text(const std::filesystem::path& path) {
   std::error_code error;
@@ -48,6 +44,13 @@ struct SlotToJson {
 };
 
 Json variation_json(Scene& scene, const Variation& variation) {
+  if (variation.kind == Variation::Kind::column) {
+    Json rule;
+    rule["column"]["file"] = array_file_name("params", variation.key);
+    rule["column"]["numbers"] = variation.rows->size();
+    rule["column"]["checksum"] = Checksum().add(*variation.rows).value();
+    return rule;
+  }
   constexpr std::array kinds{"uniform", "log_uniform", "normal", "values"};
   const std::size_t width = find_varied_target(scene, variation).count;
   Json numbers = Json::array();
@@ -104,6 +107,44 @@ Json scene_json(Scene scene) {
   return json;
 }
 
+/// Which bodies are copies of one, which no key of the scene says.
+Json copies_json(const Scene& scene) {
+  Json groups = Json::array();
+  for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
+    const Body& body = scene.bodies[index];
+    if (starts_group(scene, {Table::body, index})) {
+      groups.push_back({{"name", body.group}, {"first", index}});
+    }
+    if (!body.group.empty()) {
+      groups.back()["offsets"].push_back(body.offset);
+    }
+  }
+  return groups;
+}
+
+/// Under each name or key, its files by their kind.
+Json named_files_json(const RunResult& result) {
+  std::map<std::string, std::map<std::string, std::string>> files;
+  const std::vector<std::string> names = result.body_names();
+  for (const ArrayRequest& request : requests_of(result.scene)) {
+    if (!request.kind.empty()) {
+      files[names[request.body]][std::string(request.kind)] = request.file;
+    }
+    if (!request.triangles_file.empty()) {
+      files[names[request.body]]["triangles"] = request.triangles_file;
+    }
+  }
+  for (const Variation& variation : result.scene.variations) {
+    for (const char* kind : {"draws", "params"}) {
+      const std::string file = array_file_name(kind, variation.key);
+      if (std::ranges::find(result.files, file) != result.files.end()) {
+        files[variation.key][kind] = file;
+      }
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 std::string to_json(const RunResult& result) {
@@ -124,7 +165,10 @@ std::string to_json(const RunResult& result) {
   json["steps"] = result.steps;
   json["frames"] = result.frames;
   json["failed_worlds"] = result.failed_worlds;
-  json["resumed_worlds"] = 0;
+  json["first_world"] = result.first_world;
+  json["finished_worlds"] = result.finished_worlds;
+  json["resumed_worlds"] = result.resumed_worlds;
+  json["ranks"] = result.ranks;
   json["stiff_worlds"] = result.stiff_worlds;
   json["max_penetration"] = result.max_penetration;
   json["max_strain"] = result.max_strain;
@@ -144,22 +188,13 @@ std::string to_json(const RunResult& result) {
   json["bytes_per_world"] = result.bytes_per_world;
   json["folder"] = absolute_text(result.folder);
   json["files"] = result.files;
+  json["named_files"] = named_files_json(result);
   json["warnings"] = result.warnings;
   json["scene"] = scene_json(result.scene);
+  json["copies"] = copies_json(result.scene);
+  json["inputs"] = result.inputs;
   // A path need not be UTF-8, but JSON must.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-std::vector<std::string> listed_files(const std::filesystem::path& run_json) {
-  if (std::error_code ignored; !is_regular_file(run_json, ignored)) {
-    return {};
-  }
-  try {
-    std::ifstream file(run_json);
-    return Json::parse(file).at("files").get<std::vector<std::string>>();
-  } catch (const Json::exception&) {
-    return {};
-  }
 }
 
 }  // namespace undula

@@ -8,10 +8,16 @@ add_library(undula_scene STATIC
   edit.cpp
   figure_tables.cpp
   keys.cpp
+  names.cpp
   overrides.cpp
+  params.cpp
+  params_header.cpp
+  params_rows.cpp
   plain_toml.cpp
   saved_modes.cpp
   scene_file.cpp
+  sheet.cpp
+  sheet_number.cpp
   suggest.cpp
   tank_grid.cpp
   target.cpp

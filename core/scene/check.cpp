@@ -10,6 +10,7 @@
 #include "core/geometry/region.hpp"
 #include "core/scene/draft.hpp"
 #include "core/scene/figure_tables.hpp"
+#include "core/scene/names.hpp"
 #include "core/scene/suggest.hpp"
 
 namespace undula {
@@ -21,10 +22,9 @@ constexpr std::size_t max_name_bytes = 200;
 /// Steps are counted in 64 bits and times computed from them in double precision.
 constexpr double max_steps = 1e15;
 
-/// Names become parts of keys, file names and CSV headers. Bytes from 0x80 up belong to UTF-8.
+/// A dot ends the name in a key. Whatever writes a name into a file escapes the rest.
 bool is_safe_in_name(unsigned char c) {
-  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
-         c == '-' || c == ' ' || c >= 0x80;
+  return c >= ' ' && c != 0x7f && c != '.';
 }
 
 bool is_safe_name(std::string_view name) {
@@ -192,7 +192,7 @@ std::string_view place_of(const Scene& scene, const Places& places, Object objec
 }
 
 bool is_usable_name(std::string_view name) {
-  return is_safe_name(name) && !is_reserved(name);
+  return is_safe_name(name) && std::ranges::all_of(name, is_plain_letter) && !is_reserved(name);
 }
 
 std::string needs_geometry(Table table) {
@@ -205,9 +205,10 @@ void check_names(const Scene& scene, const Places& places) {
   const auto take = [&](Object object, std::string_view name) {
     const std::string_view place = place_of(scene, places, object, "name");
     if (!is_safe_name(name)) {
-      refuse(place, fmt::format("the name '{}' cannot be used in keys and file names; use 1 to {} "
-                                "letters, digits, '_', '-' and inner spaces",
-                                name, max_name_bytes));
+      refuse(place,
+             fmt::format("the name '{}' cannot be used in keys; use 1 to {} bytes of printable "
+                         "text, without a dot and without a space at either end",
+                         name, max_name_bytes));
     }
     if (is_reserved(name)) {
       refuse(place, fmt::format("the name '{}' is reserved for a table", name));

@@ -61,7 +61,7 @@ std::string needs_geometry(Table table);
 std::string_view place_of(const Scene& scene, const Places& places, Object object,
                           std::string_view key);
 
-/// Whether an object can have this name: it fits in keys and file names, and is no table's.
+/// Whether an object can take this name by default: it needs no escaping, and is no table's.
 bool is_usable_name(std::string_view name);
 
 /// check_scene, with messages that point at the line of the key.

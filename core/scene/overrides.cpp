@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/scene/draft.hpp"
+#include "core/scene/names.hpp"
 #include "core/scene/suggest.hpp"
 
 namespace undula {
@@ -48,7 +49,7 @@ struct Override {
 
 Override read_override(std::string_view text) {
   const std::string place = fmt::format("--set {}", text);
-  const std::size_t equals = text.find('=');
+  const std::size_t equals = end_of_key(text);
   if (equals == text.npos) {
     refuse(place, "expected KEY=VALUE, such as simulation.dt=0.001");
   }

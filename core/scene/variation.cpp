@@ -114,7 +114,11 @@ void check_variation(const Variation& variation, const Target& target) {
   };
   const std::vector<double>& numbers = variation.numbers;
   std::span<const double> possible = numbers;
-  if (variation.kind == Variation::Kind::axis) {
+  if (variation.kind == Variation::Kind::column) {
+    require(variation.rows && !variation.rows->empty(), "a column needs at least one row");
+    require(variation.rows->size() % target.count == 0, "each row needs all its components");
+    possible = *variation.rows;
+  } else if (variation.kind == Variation::Kind::axis) {
     require(!numbers.empty(), "an axis needs at least one value");
     require(numbers.size() % target.count == 0, "each value needs all its components");
   } else {

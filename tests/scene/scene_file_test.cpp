@@ -247,7 +247,7 @@ TEST(SceneFile, BadInputIsRefusedWithLineAndCause) {
       {"[[body]]\nshape = 'torus'\ntube_radius = 1", "7: body1.tube_radius must be below"},
       {"[[body]]\nname = 'ball'", "6: duplicate name 'ball'"},
       {"[[body]]\nname = '../up'", "6: the name '../up' cannot be used"},
-      {"[[body]]\nname = 'a,b'", "6: the name 'a,b' cannot be used"},
+      {"[[body]]\nname = 'a\tb'", "6: the name 'a\tb' cannot be used"},
       {"[[body]]\nname = 'output'", "6: the name 'output' is reserved"},
       {"[[force]]\nbody = 'ball'", "5: force0.force is missing"},
       {"[[force]]\nbody = 'bal'\nforce = [1, 0, 0]", "6: force0.body is 'bal', which names no"},

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,12 @@ enum class IfTaken {
   refuse,     ///< Throws InputError if the folder holds results.
   overwrite,  ///< Removes the old results, and nothing else, once all input has proved good.
   number,     ///< Makes a new folder: the name itself, or else NAME-2, NAME-3 and so on.
+  /// Keeps the worlds that an earlier run finished there, and does the rest. Throws InputError if
+  /// that run had other input. A folder without results is simply used.
+  resume,
 };
+
+class Ranks;  // See ranks.hpp.
 
 /// What a run found. run.json holds the same.
 struct RunResult {
@@ -62,6 +68,14 @@ struct RunResult {
   double pressure_iterations = 0;
   double substeps = 0;  ///< Per step.
 
+  std::int64_t first_world = 0;      ///< The scene's index of the first world in the results.
+  std::int64_t finished_worlds = 0;  ///< All of them, once it is complete.
+  std::int64_t resumed_worlds = 0;   ///< Those that were kept from earlier runs.
+  int ranks = 1;
+
+  /// A checksum of each mesh and model, under the name of the first object that uses it.
+  std::map<std::string, std::string> inputs{};
+
   /// The names of the bodies, then of the articulations: the order of every result.
   std::vector<std::string> body_names() const;
 
@@ -76,9 +90,22 @@ struct RunOptions {
 
   // Each is optional, and is called on the caller's thread.
   std::function<void(const RunResult&)> on_start;  ///< After set-up, before the first step.
+  /// `done` is the mean over all worlds, as they run a chunk at a time.
   std::function<void(std::int64_t done, std::int64_t steps)> on_progress;
   std::function<void(const std::string&)> on_warning;
   ModalCallback on_modal_progress{};
+  /// Finer than on_progress: a world that is under way counts in part.
+  std::function<void(double done, std::int64_t worlds)> on_worlds_done{};
+  /// Asked several times a second. If it says yes, the run returns incomplete, and can be resumed.
+  std::function<bool()> should_stop{};
+
+  /// Worlds that step together; 0 sizes the chunks to memory and to a second or two of work. It
+  /// does not change the results.
+  std::int64_t chunk = 0;
+
+  /// Shares the worlds among processes, which all make this call with the same scene. Rank 0 writes
+  /// the results and returns the totals. A failure on one rank is thrown on all.
+  Ranks* ranks = nullptr;
 };
 
 /// Simulates a scene for its duration and writes the files that docs/command-line.md describes.

@@ -14,6 +14,9 @@
 #include <undula/modal_stepper.hpp>
 #include <undula/modes.hpp>
 #include <undula/modes_file.hpp>
+#include <undula/params.hpp>
+#include <undula/ranks.hpp>
+#include <undula/results.hpp>
 #include <undula/run.hpp>
 #include <undula/sampling.hpp>
 #include <undula/scene.hpp>
