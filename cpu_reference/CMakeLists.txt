@@ -8,6 +8,15 @@ target_link_libraries(undula_cpu PUBLIC undula_headers PRIVATE Threads::Threads)
 target_sources(undula_cpu PRIVATE sampler.cpp)
 set_source_files_properties(sampler.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno")
 
+# See core/access/passes.hpp.
+target_sources(undula_cpu PRIVATE access.cpp)
+set_source_files_properties(access.cpp PROPERTIES
+  COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno;$<$<NOT:$<CONFIG:Debug>>:-O2>")
+
+target_sources(undula_cpu PRIVATE tank_access.cpp)
+set_source_files_properties(tank_access.cpp PROPERTIES COMPILE_DEFINITIONS UNDULA_ISA=any_isa
+  COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno;$<$<NOT:$<CONFIG:Debug>>:-O2>")
+
 # The kernels are compiled once for each instruction set, and the backend chooses at run time.
 function(undula_add_cpu_kernels isa)
   add_library(undula_cpu_${isa} OBJECT kernels.cpp)

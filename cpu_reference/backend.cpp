@@ -1,6 +1,8 @@
 #include <deque>
 
 #include "core/batch/storage.hpp"
+#include "cpu_reference/access.hpp"
+#include "cpu_reference/chores.hpp"
 #include "cpu_reference/collider.hpp"
 #include "cpu_reference/kernels.hpp"
 #include "cpu_reference/lbvh.hpp"
@@ -13,9 +15,8 @@
 namespace undula::cpu {
 namespace {
 
-/// Body-steps, or values read, that are worth waking another thread for.
+/// Body-steps that are worth waking another thread for.
 constexpr std::int64_t steps_per_piece = 64;
-constexpr std::int64_t values_per_piece = 8192;
 
 template <class Real>
 class CpuBatch final : public StoredBatch<Real, HostMemory> {
@@ -55,22 +56,22 @@ class CpuBatch final : public StoredBatch<Real, HostMemory> {
     });
   }
 
-  void wait() override {}
-
-  void read(const Reading& reading) override {
-    const std::int64_t grain = 1 + values_per_piece / (reading.values_per_world + 1);
-    pool_.run(reading.worlds, grain, [&](int, std::int64_t first, std::int64_t last) {
-      const Reading part = part_of(reading, first, last - first);
-      if (part.field == Field::vertices) {
-        kernels_.vertices(view_, {part.first_world, part.first_world + part.worlds}, part.body,
-                          part.out);
-        return;
-      }
-      for (std::int64_t item = 0; item < part.worlds * items_per_world(view_, part); ++item) {
-        observe(view_, part, item);
-      }
+  void apply(const Access& access) override {
+    if (access.kind == Access::Kind::write && access.field == Field::vertex_forces) {
+      this->make_room_for_vertex_forces();
+    }
+    if (access.kind != Access::Kind::read || access.field != Field::vertices) {
+      return apply_access(pool_, view_, access);
+    }
+    const std::int64_t grain = 1 + values_per_piece / (access.values_per_world + 1);
+    pool_.run(access.worlds, grain, [&](int, std::int64_t first, std::int64_t last) {
+      const Access part = part_of(access, first, last - first);
+      kernels_.vertices(view_, {part.first_world, part.first_world + part.worlds}, part.body,
+                        part.values);
     });
   }
+
+  void run(const Chore& chore) override { run_chore(pool_, chore); }
 
   void read_reports(std::int64_t first_world, std::span<WorldReport> out) override {
     pool_.run(std::ssize(out), steps_per_piece, [&](int, std::int64_t first, std::int64_t last) {

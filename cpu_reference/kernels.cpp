@@ -24,7 +24,7 @@ void step(const BatchView<Real>& batch, WorldRange range, std::int64_t steps,
 }
 
 template <class Real>
-void vertices(const BatchView<Real>& batch, WorldRange range, int body, const OutputArray& out) {
+void vertices(const BatchView<Real>& batch, WorldRange range, int body, const Numbers& out) {
   const ShapeView<Real>& shape = shape_of(batch, body);
   std::int64_t place = 0;
   for (std::int64_t world = range.first; world < range.last; ++world) {

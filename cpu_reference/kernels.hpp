@@ -4,7 +4,8 @@
 
 #include "core/contact/pair_query.hpp"
 #include "core/crowd/crew.hpp"
-#include "core/dynamics/observe.hpp"
+#include "core/dynamics/inspection.hpp"
+#include "core/host/numbers.hpp"
 
 // The CPU's loops over worlds. kernels.cpp is compiled once for each instruction set.
 namespace undula::cpu {
@@ -30,7 +31,7 @@ struct WorldRange {
 template <class Real>
 struct Kernels {
   void (*step)(const BatchView<Real>&, WorldRange, std::int64_t steps, const Workspace<Real>&);
-  void (*vertices)(const BatchView<Real>&, WorldRange, int body, const OutputArray&);
+  void (*vertices)(const BatchView<Real>&, WorldRange, int body, const Numbers&);
   void (*report)(const BatchView<Real>&, WorldRange, WorldReport*);
   void (*detect)(const BatchView<Real>&, WorldRange, int body, const Vec3<Real>& offset,
                  const Workspace<Real>&, Detection*);

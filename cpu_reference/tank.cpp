@@ -1,8 +1,10 @@
 #include "cpu_reference/tank.hpp"
 
 #include "core/tank/storage.hpp"
+#include "cpu_reference/chores.hpp"
 #include "cpu_reference/machine.hpp"
 #include "cpu_reference/memory.hpp"
+#include "cpu_reference/tank_access.hpp"
 #include "cpu_reference/tank_kernels.hpp"
 #include "cpu_reference/thread_pool.hpp"
 
@@ -34,12 +36,16 @@ class CpuTankBatch final : public tank::StoredTankBatch<Real, HostMemory> {
     });
   }
 
-  void wait() override {}
-
-  void transfer(const tank::Transfer& transfer) override {
-    pool_.run(transfer.worlds, grain(0), [&](int thread, std::int64_t first, std::int64_t last) {
-      kernels_.transfer(view_, first, last, transfer, spaces_[thread]);
+  void apply(const Access& access) override {
+    pool_.run(access.worlds, grain(0), [&](int thread, std::int64_t first, std::int64_t last) {
+      access_tanks(view_, access, first, last, spaces_[thread]);
     });
+  }
+
+  void run(const Chore& chore) override { run_chore(pool_, chore); }
+
+  void probe_faces(std::int64_t world, double* out) override {
+    kernels_.probe(view_, world, out, spaces_[0]);
   }
 
  private:

@@ -2,7 +2,6 @@
 // directly or through the gang's type.
 #include "cpu_reference/tank_kernels.hpp"
 
-#include "core/tank/observe.hpp"
 #include "core/tank/step.hpp"
 #include "cpu_reference/gang.hpp"
 #include "cpu_reference/subnormals.hpp"
@@ -21,17 +20,14 @@ void step(const tank::TankView<Real>& view, std::int64_t first, std::int64_t las
 }
 
 template <class Real>
-void transfer(const tank::TankView<Real>& view, std::int64_t first, std::int64_t last,
-              const tank::Transfer& request, const tank::TankSpace<Real>& space) {
+void probe(const tank::TankView<Real>& view, std::int64_t world, double* out,
+           const tank::TankSpace<Real>& space) {
   Gang gang;
-  for (std::int64_t index = first; index < last; ++index) {
-    tank::transfer_world(gang, view, request, index, space);
-  }
+  tank::probe_world(gang, view, world, out, space);
 }
 
 }  // namespace
 
-const TankKernelSet tank_kernel_set{{step<float>, transfer<float>},
-                                    {step<double>, transfer<double>}};
+const TankKernelSet tank_kernel_set{{step<float>, probe<float>}, {step<double>, probe<double>}};
 
 }  // namespace undula::cpu::UNDULA_ISA

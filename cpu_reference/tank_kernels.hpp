@@ -5,13 +5,13 @@
 // The CPU's loops over tank worlds. tank_kernels.cpp is compiled once for each instruction set.
 namespace undula::cpu {
 
-/// Each function handles the worlds from `first` to before `last`: the batch's, or the transfer's.
 template <class Real>
 struct TankKernels {
+  /// The worlds from `first` to before `last`.
   void (*step)(const tank::TankView<Real>&, std::int64_t first, std::int64_t last,
                std::int64_t steps, const tank::TankSpace<Real>&);
-  void (*transfer)(const tank::TankView<Real>&, std::int64_t first, std::int64_t last,
-                   const tank::Transfer&, const tank::TankSpace<Real>&);
+  void (*probe)(const tank::TankView<Real>&, std::int64_t world, double* out,
+                const tank::TankSpace<Real>&);
 };
 
 struct TankKernelSet {

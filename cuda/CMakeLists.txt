@@ -1,6 +1,8 @@
 # The CUDA backend, a plug-in. tests/cuda_emulator builds the same list a second and third time.
 add_library(undula_cuda MODULE
+  access.cu
   backend.cpp
+  chores.cu
   collider.cu
   crowds.cu
   eigen_context.cpp
@@ -17,11 +19,15 @@ add_library(undula_cuda MODULE
   scan.cu
   sort.cu
   tank.cu
+  tank_access.cu
   tank_batch.cpp
   vertices.cu
 )
+# See core/access/passes.hpp.
+set_source_files_properties(access.cu chores.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 # Without fused multiply-adds, the same poses give the same faces as on the CPU.
-set_source_files_properties(sampling.cu tank.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+set_source_files_properties(sampling.cu tank.cu tank_access.cu
+                            PROPERTIES COMPILE_OPTIONS --fmad=false)
 
 # Makes `target` a self-contained plug-in that exports only its visible `undula_*` C functions.
 function(undula_make_plugin target)

@@ -2,6 +2,8 @@
 #include <optional>
 
 #include "core/batch/storage.hpp"
+#include "cuda/access.hpp"
+#include "cuda/chores.hpp"
 #include "cuda/collider.hpp"
 #include "cuda/crowds.hpp"
 #include "cuda/kernels.hpp"
@@ -59,20 +61,19 @@ class CudaBatch final : public StoredBatch<Real, DeviceMemory> {
     }
   }
 
-  void wait() override { memory_.wait(); }
-
-  void read(const Reading& reading) override {
-    fetch(reading.out.data, reading.worlds, bytes_of(part_of(reading, 0, 1)),
-          [&](std::int64_t done, std::int64_t count, void* staging) {
-            Reading part = part_of(reading, done, count);
-            part.out.data = staging;
-            if (part.field == Field::vertices) {
-              vertices_.read(view_, body_shapes_[part.body], part, memory_.stream());
-            } else {
-              Kernels<Real>::observe(view_, part, memory_.stream());
-            }
-          });
+  void apply(const Access& access) override {
+    const DeviceScope scope(memory_.device());
+    if (access.kind == Access::Kind::write && access.field == Field::vertex_forces) {
+      this->make_room_for_vertex_forces();
+    }
+    if (access.kind == Access::Kind::read && access.field == Field::vertices) {
+      vertices_.read(view_, body_shapes_, access, memory_.stream());
+    } else {
+      apply_access(view_, access, body_shapes_[access.body].stride, memory_.stream());
+    }
   }
+
+  void run(const Chore& chore) override { run_chore(memory_, chore); }
 
   void read_reports(std::int64_t first, std::span<WorldReport> out) override {
     fetch(out.data(), std::ssize(out), sizeof(WorldReport),

@@ -6,8 +6,6 @@
 namespace undula::cuda {
 namespace {
 
-constexpr int thread_block = 256;
-
 /// A warp owns one world for all of `steps`, with the state in registers and shared memory. A lane
 /// owns every 32nd mode, and in turn a tree node, a wall, a vertex or a contact. The warps of a
 /// block share nothing.
@@ -22,16 +20,6 @@ __global__ void __launch_bounds__(warp_block)
   WarpSpace<Real>& space = warp_space<Real>(bytes_per_warp);
   Team<Real> team(space.traversal, nullptr);
   step_world(team, batch, world, steps, space.scratch());
-}
-
-/// A thread owns one item: a body's vector, a world's energies or a mode.
-template <class Real>
-__global__ void __launch_bounds__(thread_block)
-    observe_worlds(const __grid_constant__ BatchView<Real> batch,
-                   const __grid_constant__ Reading reading, std::int64_t items) {
-  if (const std::int64_t item = thread_in_grid(); item < items) {
-    observe(batch, reading, item);
-  }
 }
 
 /// A warp owns one world, and a lane every 32nd strain probe.
@@ -60,7 +48,7 @@ __global__ void __launch_bounds__(warp_block)
 }  // namespace
 
 void check_kernels_load() {
-  check(cudaFuncSetAttribute(observe_worlds<float>, cudaFuncAttributeMaxDynamicSharedMemorySize, 0),
+  check(cudaFuncSetAttribute(report_worlds<float>, cudaFuncAttributeMaxDynamicSharedMemorySize, 0),
         "loading the kernels, which may have been built for other GPUs (CMAKE_CUDA_ARCHITECTURES)");
 }
 
@@ -74,13 +62,6 @@ void Kernels<Real>::step(const BatchView<Real>& batch, std::int64_t worlds, std:
                          const StepPlan& plan, cudaStream_t stream) {
   launch(step_worlds<Real>, cover_warps(plan, worlds), stream, batch, worlds, steps,
          plan.bytes_per_warp);
-}
-
-template <class Real>
-void Kernels<Real>::observe(const BatchView<Real>& batch, const Reading& reading,
-                            cudaStream_t stream) {
-  const std::int64_t items = reading.worlds * items_per_world(batch, reading);
-  launch(observe_worlds<Real>, cover(items, thread_block), stream, batch, reading, items);
 }
 
 template <class Real>

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/dynamics/observe.hpp"
+#include "core/dynamics/inspection.hpp"
 
 // The launches over a batch's worlds. Each only queues work, and every pointer is on the device.
 namespace undula::cuda {
@@ -26,9 +26,6 @@ struct Kernels {
 
   static void step(const BatchView<Real>& batch, std::int64_t worlds, std::int64_t steps,
                    const StepPlan& plan, cudaStream_t stream);
-
-  /// Any field but `vertices`.
-  static void observe(const BatchView<Real>& batch, const Reading& reading, cudaStream_t stream);
 
   static void report(const BatchView<Real>& batch, std::int64_t first, std::int64_t worlds,
                      WorldReport* out, cudaStream_t stream);

@@ -1,14 +1,11 @@
 #include "cuda/tank.hpp"
 
-#include "core/tank/observe.hpp"
 #include "core/tank/step.hpp"
-#include "cuda/gang.cuh"
+#include "cuda/gangs.cuh"
+#include "cuda/tank_access.hpp"
 
 namespace undula::cuda {
 namespace {
-
-constexpr int dry_block = 32;
-constexpr int wet_block = 256;
 
 /// A block is a gang, and takes every gridDim-th world; or else the grid is one, and takes them
 /// all. By phase, a thread owns a link, a freedom, a constraint, a tree, a cell or a face.
@@ -23,24 +20,13 @@ __global__ void __launch_bounds__(wet_block, 2)
   }
 }
 
-/// Gangs are as above, and a thread owns an item of the field.
+/// One gang, as above.
 template <class Real>
-__global__ void __launch_bounds__(wet_block)
-    transfer_tanks(const __grid_constant__ tank::TankView<Real> view,
-                   const __grid_constant__ tank::Transfer request, Gangs<Real> gangs) {
-  const unsigned index = gangs.whole_grid ? 0 : blockIdx.x;
-  Gang gang(gangs.own_spaces[index], gangs.whole_grid);
-  for (std::int64_t world = index; world < request.worlds;
-       world += gangs.whole_grid ? 1 : gridDim.x) {
-    tank::transfer_world(gang, view, request, world, gangs.spaces[index]);
-  }
-}
-
-template <class Real>
-LaunchShape shape_for(const Gangs<Real>& gangs, std::int64_t worlds) {
-  const std::int64_t blocks =
-      gangs.whole_grid ? gangs.blocks : min<std::int64_t>(gangs.blocks, worlds);
-  return {dim3(static_cast<unsigned>(blocks)), dim3(gangs.block_threads), 0, gangs.whole_grid};
+__global__ void __launch_bounds__(wet_block, 2)
+    probe_tank(const __grid_constant__ tank::TankView<Real> view, std::int64_t world, double* out,
+               Gangs<Real> gangs) {
+  Gang gang(gangs.own_spaces[0], gangs.whole_grid);
+  tank::probe_world(gang, view, world, out, gangs.spaces[0]);
 }
 
 }  // namespace
@@ -54,9 +40,10 @@ Gangs<Real> TankKernels<Real>::plan(const tank::TankModelView& model, std::int64
   constexpr int least_gain = 4;
   const int threads = model.cell_count > 0 ? wet_block : dry_block;
   const std::int64_t resident = resident_blocks(step_tanks<Real>, threads, 0, device);
+  const std::int64_t others = min(resident_blocks(probe_tank<Real>, threads, 0, device),
+                                  TankAccess<Real>::resident(threads, device));
   const std::int64_t useful =
-      min(min<std::int64_t>(resident, resident_blocks(transfer_tanks<Real>, threads, 0, device)),
-          model.cell_count / (cells_per_thread * wet_block));
+      min(min(resident, others), model.cell_count / (cells_per_thread * wet_block));
   const bool whole_grid = useful >= least_gain * worlds;
   return {threads, static_cast<int>(whole_grid ? useful : min(resident, worlds)), whole_grid,
           nullptr, nullptr};
@@ -69,9 +56,9 @@ void TankKernels<Real>::step(const tank::TankView<Real>& view, std::int64_t worl
 }
 
 template <class Real>
-void TankKernels<Real>::transfer(const tank::TankView<Real>& view, const tank::Transfer& request,
-                                 const Gangs<Real>& gangs, cudaStream_t stream) {
-  launch(transfer_tanks<Real>, shape_for(gangs, request.worlds), stream, view, request, gangs);
+void TankKernels<Real>::probe(const tank::TankView<Real>& view, std::int64_t world, double* out,
+                              const Gangs<Real>& gangs, cudaStream_t stream) {
+  launch(probe_tank<Real>, shape_for(gangs, 1), stream, view, world, out, gangs);
 }
 
 template struct TankKernels<float>;

@@ -2,21 +2,9 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/tank/views.hpp"
-#include "cuda/gang_space.hpp"
+#include "cuda/gangs.hpp"
 
 namespace undula::cuda {
-
-/// How a batch of tank worlds is spread over the device. Many worlds get a block each; a few large
-/// ones take the whole grid in turn. Both ways give the same bits.
-template <class Real>
-struct Gangs {
-  int block_threads;
-  int blocks;
-  bool whole_grid;
-  const tank::TankSpace<Real>* spaces;  ///< One for each gang, as is the next.
-  GangSpace* own_spaces;
-};
 
 template <class Real>
 struct TankKernels {
@@ -27,9 +15,9 @@ struct TankKernels {
   static void step(const tank::TankView<Real>& view, std::int64_t worlds, std::int64_t steps,
                    const Gangs<Real>& gangs, cudaStream_t stream);
 
-  /// The values are in the device's memory.
-  static void transfer(const tank::TankView<Real>& view, const tank::Transfer& request,
-                       const Gangs<Real>& gangs, cudaStream_t stream);
+  /// See tank::probe_world().
+  static void probe(const tank::TankView<Real>& view, std::int64_t world, double* out,
+                    const Gangs<Real>& gangs, cudaStream_t stream);
 };
 
 extern template struct TankKernels<float>;

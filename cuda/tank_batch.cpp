@@ -1,14 +1,13 @@
 #include "cuda/tank_batch.hpp"
 
 #include "core/tank/storage.hpp"
+#include "cuda/chores.hpp"
 #include "cuda/memory.hpp"
 #include "cuda/tank.hpp"
+#include "cuda/tank_access.hpp"
 
 namespace undula::cuda {
 namespace {
-
-/// Values pass between host and device through a buffer of this many, or of one world's.
-constexpr std::int64_t staging_values = std::int64_t{4} << 20;
 
 template <class Real>
 class CudaTankBatch final : public tank::StoredTankBatch<Real, DeviceMemory> {
@@ -39,34 +38,20 @@ class CudaTankBatch final : public tank::StoredTankBatch<Real, DeviceMemory> {
     TankKernels<Real>::step(view_, worlds_, count, gangs_, memory_.stream());
   }
 
-  void wait() override { memory_.wait(); }
-
-  void transfer(const tank::Transfer& transfer) override {
+  void apply(const Access& access) override {
     const DeviceScope scope(memory_.device());
-    const std::int64_t each = transfer.values_per_world;
-    const std::int64_t piece = max<std::int64_t>(1, staging_values / each);
-    const bool writing = transfer.kind == tank::Transfer::Kind::write;
-    for (std::int64_t done = 0; done < transfer.worlds; done += piece) {
-      tank::Transfer part = transfer;
-      part.first_world += done;
-      part.worlds = min(piece, transfer.worlds - done);
-      part.values = reserve(staging_, part.worlds * each);
-      const std::size_t bytes = part.worlds * each * sizeof(double);
-      if (writing) {
-        memory_.upload(part.values, transfer.values + done * each, bytes);
-      }
-      TankKernels<Real>::transfer(view_, part, gangs_, memory_.stream());
-      if (writing) {
-        memory_.wait();
-      } else {
-        memory_.download(transfer.values + done * each, part.values, bytes);
-      }
-    }
+    TankAccess<Real>::apply(view_, access, gangs_, memory_.stream());
+  }
+
+  void run(const Chore& chore) override { run_chore(memory_, chore); }
+
+  void probe_faces(std::int64_t world, double* out) override {
+    const DeviceScope scope(memory_.device());
+    TankKernels<Real>::probe(view_, world, out, gangs_, memory_.stream());
   }
 
  private:
   Gangs<Real> gangs_;
-  DeviceBuffer<double> staging_;
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ int tile_size(int point_count) {
 /// A thread owns one mode of one world of the tile; worlds past the reading get zeros.
 template <class Real>
 __global__ void __launch_bounds__(block_size)
-    gather_coordinates(const __grid_constant__ BatchView<Real> batch, Reading reading, int stride,
+    gather_coordinates(const __grid_constant__ BatchView<Real> batch, Access reading, int stride,
                        int tile, Real* coordinates) {
   const std::int64_t item = thread_in_grid();
   const std::int64_t world = item / stride;
@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(block_size)
 template <class Real>
 __global__ void __launch_bounds__(block_size)
     place_vertices(const __grid_constant__ BatchView<Real> batch,
-                   const __grid_constant__ ShapeView<Real> shape, Reading reading,
+                   const __grid_constant__ ShapeView<Real> shape, Access reading,
                    const Real* displacements) {
   const std::int64_t item = thread_in_grid();
   const std::int64_t world = item / shape.vertex_count;
@@ -51,7 +51,7 @@ __global__ void __launch_bounds__(block_size)
     local += Vec3<Real>{moved[0], moved[1], moved[2]};
   }
   const BodyState<Real>& state = batch.states[index];
-  put(reading.out, 3 * item, world_vertex(state, rotation_matrix(state.orientation), local));
+  put(reading.values, 3 * item, world_vertex(state, rotation_matrix(state.orientation), local));
 }
 
 }  // namespace
@@ -62,13 +62,22 @@ void VertexReader<Real>::Destroy::operator()(cublasContext* handle) const {
 }
 
 template <class Real>
-void VertexReader<Real>::multiply(const ShapeView<Real>& shape, int tile, cudaStream_t stream) {
-  if (!handle_) {
-    cublasHandle_t handle = nullptr;
-    check_cublas(cublasCreate(&handle), "starting");
-    handle_.reset(handle);
-    check_cublas(cublasSetStream(handle, stream), "choosing the stream");
+void VertexReader<Real>::allocate(std::span<const ShapeView<Real>> shapes) {
+  for (const ShapeView<Real>& shape : shapes) {
+    if (shape.stride > 0) {
+      const std::size_t tile = tile_size(shape.point_count);
+      reserve(coordinates_, tile * shape.stride);
+      reserve(displacements_, tile * 3 * shape.point_count);
+    }
   }
+  cublasHandle_t handle = nullptr;
+  check_cublas(cublasCreate(&handle), "starting");
+  handle_.reset(handle);
+}
+
+template <class Real>
+void VertexReader<Real>::multiply(const ShapeView<Real>& shape, int tile, cudaStream_t stream) {
+  check_cublas(cublasSetStream(handle_.get(), stream), "choosing the stream");
   const auto gemm = [](auto... arguments) {
     if constexpr (std::is_same_v<Real, float>) {
       return cublasSgemm(arguments...);
@@ -87,15 +96,15 @@ void VertexReader<Real>::multiply(const ShapeView<Real>& shape, int tile, cudaSt
 }
 
 template <class Real>
-void VertexReader<Real>::read(const BatchView<Real>& batch, const ShapeView<Real>& shape,
-                              const Reading& reading, cudaStream_t stream) {
+void VertexReader<Real>::read(const BatchView<Real>& batch, std::span<const ShapeView<Real>> shapes,
+                              const Access& reading, cudaStream_t stream) {
+  const ShapeView<Real>& shape = shapes[reading.body];
   const int tile = tile_size(shape.point_count);
-  if (shape.stride > 0) {
-    reserve(coordinates_, std::size_t{1} * shape.stride * tile);
-    reserve(displacements_, std::size_t{3} * shape.point_count * tile);
+  if (shape.stride > 0 && !handle_) {
+    allocate(shapes);
   }
   for (std::int64_t done = 0; done < reading.worlds; done += tile) {
-    const Reading part = part_of(reading, done, min<std::int64_t>(tile, reading.worlds - done));
+    const Access part = part_of(reading, done, min<std::int64_t>(tile, reading.worlds - done));
     if (shape.stride > 0) {
       launch(gather_coordinates<Real>, cover(shape.stride * tile, block_size), stream, batch, part,
              shape.stride, tile, coordinates_.data());

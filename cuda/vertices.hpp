@@ -3,8 +3,10 @@
 #include <cuda_runtime_api.h>
 
 #include <memory>
+#include <span>
 
-#include "core/dynamics/observe.hpp"
+#include "core/dynamics/inspection.hpp"
+#include "core/host/access.hpp"
 #include "cuda/runtime.hpp"
 
 struct cublasContext;
@@ -16,15 +18,17 @@ namespace undula::cuda {
 template <class Real>
 class VertexReader {
  public:
-  /// Queues the work. `shape` is the host's copy of the body's, and `reading.out` is on the device.
-  void read(const BatchView<Real>& batch, const ShapeView<Real>& shape, const Reading& reading,
-            cudaStream_t stream);
+  /// Queues the work. `shapes` are the host's copies of the bodies'.
+  void read(const BatchView<Real>& batch, std::span<const ShapeView<Real>> shapes,
+            const Access& reading, cudaStream_t stream);
 
  private:
   struct Destroy {
     void operator()(cublasContext* handle) const;
   };
 
+  /// Once, with room for any body, as captured graphs keep the addresses.
+  void allocate(std::span<const ShapeView<Real>> shapes);
   void multiply(const ShapeView<Real>& shape, int tile, cudaStream_t stream);
 
   std::unique_ptr<cublasContext, Destroy> handle_;  ///< Made on first use, since that is slow.

@@ -1,5 +1,5 @@
 add_library(undula_batch STATIC backends.cpp batch.cpp compile.cpp fixture_model.cpp prepare.cpp shape_model.cpp
-                                saved_basis.cpp start.cpp surface_model.cpp validate.cpp
+                                saved_basis.cpp start.cpp status.cpp surface_model.cpp validate.cpp
                                 walls_model.cpp worlds.cpp)
 target_link_libraries(
   undula_batch

@@ -7,14 +7,14 @@
 
 #include <undula/devices.hpp>
 
-#include "core/batch/memory.hpp"
 #include "core/batch/model.hpp"
 #include "core/collision/backend.hpp"
 #include "core/collision/backend_tree.hpp"
-#include "core/dynamics/observe.hpp"
+#include "core/dynamics/inspection.hpp"
+#include "core/host/backend_worlds.hpp"
 
-// What a backend implements. Every call covers many worlds, takes and gives host memory, and
-// reports failure by throwing Error. Work may be queued; calls that return data wait for it.
+// What a backend implements. Every call covers many worlds, and reports failure by throwing Error.
+// Work may be queued; calls that give data to the host wait for it.
 namespace undula {
 
 namespace tank {
@@ -36,21 +36,15 @@ struct WorldRecords {
   std::vector<StoredContact<double>> contacts;  ///< These three may be empty if none is in use.
   std::vector<Pair<double>> pairs;
   std::vector<StoredManifold<double>> manifolds;
+  std::vector<HostLoad<double>> host_loads;
+  std::vector<DrivenFixture> driven;
+  std::vector<double> modal_loads;  ///< Empty until a batch has had vertex forces.
 };
 
-class BackendBatch {
+class BackendBatch : public BackendWorlds {
  public:
-  virtual ~BackendBatch() = default;
-
   virtual void write_worlds(std::int64_t first, const WorldRecords& records) = 0;
   virtual WorldRecords read_worlds(std::int64_t first, std::int64_t count) = 0;
-
-  /// Allocates nothing and, on a GPU, does not wait.
-  virtual void step(std::int64_t count) = 0;
-  virtual void wait() = 0;
-
-  virtual void read(const Reading& reading) = 0;
-  virtual void read_reports(std::int64_t first, std::span<WorldReport> out) = 0;
 
   /// Collision detection alone, for one body of the first `out.size()` worlds, moved by `offset`.
   virtual void detect(int body, const Vec3<double>& offset, std::span<Detection> out) = 0;
@@ -85,7 +79,7 @@ std::unique_ptr<Backend> open_cpu_backend();
 
 /// Raise this with any change to a type that this header or core/tank/backend.hpp reaches: the
 /// plug-in shares them all.
-inline constexpr int plugin_version = 7;
+inline constexpr int plugin_version = 8;
 
 /// What the CUDA plug-in's one exported function returns.
 struct PluginTable {

@@ -1,128 +1,128 @@
+// A batch's life, and what it says of itself. core/host holds its arrays.
+
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <undula/batch.hpp>
 #include <undula/error.hpp>
 
-#include "core/batch/worlds.hpp"
-#include "core/dynamics/settings.hpp"
-#include "core/math/scalar.hpp"
+#include "core/batch/parts.hpp"
 #include "core/scene/figure_tables.hpp"
+#include "core/scene/suggest.hpp"
 #include "core/tank/worlds.hpp"
 
 namespace undula {
 
-std::string_view status_name(WorldStatus status) {
-  switch (status) {
-    case WorldStatus::ok:
-      return "ok";
-    case WorldStatus::non_finite:
-      return "non_finite";
-    case WorldStatus::too_fast:
-      return "too_fast";
-    case WorldStatus::escaped:
-      return "escaped";
-    case WorldStatus::crowded:
-      return "crowded";
-    case WorldStatus::tangled:
-      return "tangled";
-    case WorldStatus::unconverged:
-      return "unconverged";
-    case WorldStatus::invalid:
-      return "invalid";
-  }
-  return "unknown";
+BatchParts::BatchParts(const Scene& given, const BatchOptions& options,
+                       const ModalCallback& on_progress)
+    : model(has_figures_or_fluid(given) ? tank::make_tank_worlds(given, options)
+                                        : make_elastic_worlds(given, options, on_progress)),
+      scene(given),
+      sampler(given),
+      device(model->preparation().chosen.backend->device()),
+      warnings(model->preparation().warnings),
+      first_world(options.first_world),
+      checked_first(first_world),
+      checked_end(first_world + model->preparation().size.worlds),
+      live(std::make_unique<LiveWorlds>(*model, sampler, checked_end - first_world, body_count())) {
+  live->episodes().load(sampler, first_world);
 }
 
-std::string_view status_advice(WorldStatus status) {
-  static_assert(settings::max_substeps == 16384, "the advice below names the limit");
-  switch (status) {
-    case WorldStatus::ok:
-      break;
-    case WorldStatus::non_finite:
-      return "the state overflowed; check the world's numbers, or use double precision";
-    case WorldStatus::too_fast:
-      return "a step needed more than 16384 substeps, or a fluid more than simulation.substeps; "
-             "lower "
-             "simulation.dt, or remove simulation.substeps. A fluid's need grows with its speed, "
-             "and "
-             "with its viscosity over the square of fluid.cell";
-    case WorldStatus::escaped:
-      return "a body went through a wall; raise or remove simulation.substeps, or, if a drive "
-             "forced it, give that a max_torque";
-    case WorldStatus::crowded:
-      return "a body had more neighbours than there is room for; raise simulation.max_neighbours";
-    case WorldStatus::tangled:
-      return "two surfaces crossed too deeply to be separated; check that they start apart, and "
-             "raise or remove simulation.substeps";
-    case WorldStatus::unconverged:
-      return "the pressure solve did not converge; raise fluid.max_iterations or fluid.tolerance, "
-             "or use double precision";
-    case WorldStatus::invalid:
-      return "a value that was written or redrawn is out of its range, or puts a body outside its "
-             "container; mend the value and reset the world";
-  }
-  return "";
+BatchParts& BatchParts::of(Batch& batch) {
+  return *batch.parts_;
 }
 
-struct Batch::Parts {
-  std::unique_ptr<Worlds> worlds;
-  std::int64_t steps = 0;
-};
+LiveWorlds& BatchParts::worlds() const {
+  if (!live) {
+    throw InputError("the batch has no worlds, because load_worlds() ran out of memory");
+  }
+  return *live;
+}
 
 Batch::Batch(const Scene& scene, const BatchOptions& options) : Batch(scene, options, {}) {}
 
 Batch::Batch(const Scene& scene, const BatchOptions& options,
              const ModalCallback& on_modal_progress)
-    : parts_(std::make_unique<Parts>(Parts{
-          has_figures_or_fluid(scene) ? tank::make_tank_worlds(scene, options)
-                                      : make_elastic_worlds(scene, options, on_modal_progress)})) {}
+    : parts_(std::make_unique<Parts>(scene, options, on_modal_progress)) {}
 Batch::Batch(Batch&&) noexcept = default;
 Batch& Batch::operator=(Batch&&) noexcept = default;
 Batch::~Batch() = default;
 
 void Batch::step(std::int64_t count) {
-  if (count < 0) {
+  // A world's time is its count of steps as a double.
+  constexpr std::int64_t most_steps = std::int64_t{1} << 53;
+  if (count < 0 || count > most_steps - parts_->steps) {
     throw InputError(fmt::format("cannot take {} steps", count));
   }
-  parts_->worlds->step(count);
-  parts_->steps += count;
+  LiveWorlds& live = parts_->worlds();
+  if (count > 0) {
+    live.backend().step(count);
+    parts_->steps += count;
+    live.refresh_views();
+  }
 }
 
 void Batch::wait() {
-  parts_->worlds->wait();
+  parts_->worlds().backend().wait();
 }
 
-std::vector<std::int64_t> Batch::shape(Field field, int body) const {
-  return parts_->worlds->shape(field, body);
+void Batch::set_stream(StreamHandle stream) {
+  parts_->worlds().memory().set_stream(stream);
+  parts_->stream = stream;
 }
 
-void Batch::read(Field field, std::span<float> out, int body, std::int64_t first) {
-  parts_->worlds->read(field, out, body, first);
+StreamHandle Batch::stream() const {
+  return parts_->worlds().memory().stream_handle();
 }
 
-void Batch::read(Field field, std::span<double> out, int body, std::int64_t first) {
-  parts_->worlds->read(field, out, body, first);
+void Batch::follow(StreamHandle other) {
+  parts_->worlds().memory().follow(other);
 }
 
-std::vector<double> Batch::read(Field field, int body) {
-  std::vector<double> values(worlds() * values_in(shape(field, body)));
-  read(field, std::span(values), body);
-  return values;
+void Batch::precede(StreamHandle other) {
+  parts_->worlds().memory().precede(other);
 }
 
-void Batch::write(Field field, std::span<const double> values, int body, std::int64_t first) {
-  if (field != Field::joints && field != Field::joint_velocities &&
-      field != Field::fluid_velocity) {
-    throw InputError("only joints, joint_velocities and fluid_velocity can be written");
+void Batch::check_worlds(std::int64_t first_world, std::int64_t count) {
+  if (first_world < 0 || count < 1 ||
+      first_world > std::numeric_limits<std::int64_t>::max() - count) {
+    throw InputError(fmt::format("there are no {} worlds from world {} on", count, first_world));
   }
-  if (const auto bad =
-          std::ranges::find_if_not(values, [](double value) { return is_finite(value); });
-      bad != values.end()) {
-    throw InputError(fmt::format("cannot write {}, which is number {} of the values", *bad,
-                                 bad - values.begin()));
+  Parts& parts = *parts_;
+  if (first_world >= parts.checked_first && first_world + count <= parts.checked_end) {
+    return;
   }
-  parts_->worlds->write(field, values, body, first);
+  std::vector<std::string> found;
+  parts.model->check_starts(parts.scene, first_world, count, found);
+  for (const std::string& warning : found) {
+    if (std::ranges::find(parts.warnings, warning) == parts.warnings.end()) {
+      parts.warnings.push_back(warning);
+    }
+  }
+  parts.checked_first = first_world;
+  parts.checked_end = first_world + count;
+}
+
+void Batch::load_worlds(std::int64_t first_world, std::int64_t count) {
+  Parts& parts = *parts_;
+  const Preparation& preparation = parts.model->preparation();
+  if (count != worlds()) {
+    check_fit(preparation, count, worlds() * bytes_per_world());
+  }
+  check_worlds(first_world, count);
+  if (count != worlds()) {
+    parts.live.reset();
+    parts.live =
+        std::make_unique<LiveWorlds>(*parts.model, parts.sampler, count, parts.body_count());
+    parts.live->memory().set_stream(parts.stream);
+  }
+  parts.live->forget_views();
+  parts.live->episodes().load(parts.sampler, first_world);
+  parts.first_world = first_world;
+  parts.steps = 0;
+}
+
+std::int64_t Batch::fitting_worlds() const {
+  return worlds_that_fit(parts_->model->preparation(), worlds() * bytes_per_world());
 }
 
 void Batch::read(std::span<WorldReport> out, std::int64_t first) {
@@ -130,7 +130,7 @@ void Batch::read(std::span<WorldReport> out, std::int64_t first) {
     throw InputError(fmt::format("cannot read {} reports from world {} on: the batch has {} worlds",
                                  out.size(), first, worlds()));
   }
-  parts_->worlds->read_reports(first, out);
+  parts_->worlds().backend().read_reports(first, out);
 }
 
 std::vector<WorldReport> Batch::reports() {
@@ -140,42 +140,93 @@ std::vector<WorldReport> Batch::reports() {
 }
 
 std::int64_t Batch::worlds() const {
-  return parts_->worlds->facts.worlds;
+  return parts_->live ? parts_->live->count() : 0;
+}
+
+std::int64_t Batch::first_world() const {
+  return parts_->first_world;
 }
 
 std::int64_t Batch::steps_taken() const {
   return parts_->steps;
 }
 
+Precision Batch::precision() const {
+  return parts_->model->preparation().size.precision;
+}
+
+const Scene& Batch::scene() const {
+  return parts_->scene;
+}
+
 const SurfaceMesh& Batch::surface(int body) const {
-  shape(Field::vertices, body);  // Checks the index.
-  return parts_->worlds->surface(body);
+  check_body(body, parts_->body_count());
+  return parts_->model->surface(body);
 }
 
 std::vector<std::string> Batch::joint_names(int body) const {
-  shape(Field::vertices, body);
-  return parts_->worlds->joint_names(body);
+  check_body(body, parts_->body_count());
+  return parts_->model->joint_names(body);
 }
 
 std::vector<std::string> Batch::link_names(int body) const {
-  shape(Field::vertices, body);
-  return parts_->worlds->link_names(body);
+  check_body(body, parts_->body_count());
+  return parts_->model->link_names(body);
+}
+
+std::vector<std::string> Batch::target_names(int body) const {
+  check_body(body, parts_->body_count());
+  return parts_->model->target_names(body);
+}
+
+std::vector<std::string> Batch::driven_fixture_names() const {
+  std::vector<std::string> names;
+  for (const auto* fixtures : {&scene().containers, &scene().obstacles}) {
+    for (const Fixture& fixture : *fixtures) {
+      if (fixture.driven) {
+        names.push_back(fixture.name);
+      }
+    }
+  }
+  return names;
+}
+
+std::vector<std::string> Batch::body_names() const {
+  std::vector<std::string> names;
+  names.reserve(parts_->body_count());
+  for (const Body& body : scene().bodies) {
+    names.push_back(body.name);
+  }
+  for (const Articulation& articulation : scene().articulations) {
+    names.push_back(articulation.name);
+  }
+  return names;
+}
+
+int Batch::body_index(std::string_view name) const {
+  const std::vector<std::string> names = body_names();
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    throw InputError(fmt::format("the scene has no body '{}'; {}", name,
+                                 suggest(name, {names.begin(), names.end()})));
+  }
+  return static_cast<int>(found - names.begin());
 }
 
 const Device& Batch::device() const {
-  return parts_->worlds->facts.device;
+  return parts_->device;
 }
 
 const std::string& Batch::device_reason() const {
-  return parts_->worlds->facts.device_reason;
+  return parts_->model->preparation().chosen.reason;
 }
 
 std::int64_t Batch::bytes_per_world() const {
-  return parts_->worlds->facts.bytes_per_world;
+  return parts_->model->preparation().bytes_per_world;
 }
 
 const std::vector<std::string>& Batch::warnings() const {
-  return parts_->worlds->facts.warnings;
+  return parts_->warnings;
 }
 
 }  // namespace undula

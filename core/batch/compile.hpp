@@ -60,10 +60,6 @@ void add_fixtures(const Scene& scene, Model& model, std::vector<std::string>& wa
 void check_starts(const Scene& scene, const Model& model, std::int64_t first, std::int64_t count,
                   std::vector<std::string>& warnings);
 
-/// Worlds `first` to `first + count - 1` of a scene at time 0.
-WorldRecords start_worlds(const WorldSampler& sampler, const Model& model, std::int64_t first,
-                          std::int64_t count);
-
 /// "file:line: body 'name'", for messages.
 std::string describe(const Body& body);
 

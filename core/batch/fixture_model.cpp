@@ -9,6 +9,7 @@
 #include "core/crowd/fixtures.hpp"
 #include "core/geometry/surface_cleaning.hpp"
 #include "core/math/arrays.hpp"
+#include "core/scene/suggest.hpp"
 
 namespace undula {
 namespace {
@@ -60,7 +61,7 @@ const Fixture& fixture_of(const Scene& scene, int index) {
 void add_fixtures(const Scene& scene, Model& model, std::vector<std::string>& warnings) {
   constexpr Quat<double> unturned{1, {}};
   model.friction_count = static_cast<int>(scene.containers.size() + scene.obstacles.size());
-  model.fixtures.push_back({-1, 0, 0, 1, 0, {}, unturned, {}, {}});
+  model.fixtures.push_back({-1, 0, 0, -1, 1, 0, unturned, {{}, unturned, {}, {}, 0}});
   for (int index = 0; index < model.friction_count; ++index) {
     const Fixture& fixture = fixture_of(scene, index);
     const Shape shape = fixture.geometry.shape;
@@ -69,18 +70,24 @@ void add_fixtures(const Scene& scene, Model& model, std::vector<std::string>& wa
     FixtureView view{.shape = -1,
                      .walls = 0,
                      .index = index,
+                     .driven = fixture.driven ? model.driven_count++ : -1,
                      .scale = 1,
                      .radius = largest<double>,
-                     .position = to_vec3(fixture.position),
-                     .orientation = unturned,
-                     .velocity = to_vec3(fixture.velocity),
-                     .angular_velocity = to_vec3(fixture.angular_velocity)};
+                     .built_orientation = to_quat(fixture.orientation),
+                     .motion = {to_vec3(fixture.position), unturned, to_vec3(fixture.velocity),
+                                to_vec3(fixture.angular_velocity), 0}};
+    if (fixture.driven && moves(view.motion)) {
+      refuse(fixture.source,
+             fmt::format("'{}' is driven, so its velocity and angular_velocity must be zero; the "
+                         "host moves it by writing fixture_targets",
+                         fixture.name));
+    }
     if (!convex_room && shape != Shape::plane) {
       view.shape = find_or_read_shape(scene, index, model, warnings);
       view.scale = fixture.scale;
       view.radius = fixture.scale * model.shapes[view.shape].radius;
-      view.orientation = to_quat(fixture.orientation);
-    } else if (moves(view)) {
+      std::swap(view.motion.orientation, view.built_orientation);
+    } else if (fixture.driven || moves(view.motion)) {
       Fixture centred = fixture;
       centred.position = {};
       add_walls(centred, index, model.moving_walls.emplace_back());

@@ -64,6 +64,7 @@ struct Model {
   std::vector<BodyLayout> bodies;
   std::vector<ForceTarget> force_targets;
   int friction_count = 0;
+  int driven_count = 0;
   int max_pairs = 0;
   int max_manifolds = 0;
   std::vector<FixtureView> fixtures;  ///< The first stands for `walls`.

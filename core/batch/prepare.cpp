@@ -5,73 +5,9 @@
 
 #include "core/batch/compile.hpp"
 #include "core/batch/storage.hpp"
-#include "core/batch/worlds.hpp"
 
 namespace undula {
-
-void check_fit(const Backend& backend, std::int64_t worlds, std::int64_t bytes_per_world,
-               std::int64_t crew_bytes) {
-  const std::int64_t free_bytes = backend.free_bytes();
-  const std::int64_t fitting = max<std::int64_t>(0, free_bytes - crew_bytes) / bytes_per_world;
-  if (worlds > fitting) {
-    throw InputError(fmt::format(
-        "a batch of {} worlds cannot fit: it needs {:.3g} GB of memory, and {} has {:.3g} GB free, "
-        "enough for about {} worlds",
-        worlds,
-        1e-9 * (static_cast<double>(worlds) * static_cast<double>(bytes_per_world) +
-                static_cast<double>(crew_bytes)),
-        backend.device().name, 1e-9 * static_cast<double>(free_bytes), fitting));
-  }
-}
-
-BatchSize batch_size(const Scene& scene, const BatchOptions& options) {
-  if (options.worlds < 0 || options.first_world < 0 || options.threads < 0) {
-    throw InputError("a batch's worlds, first_world and threads must not be negative");
-  }
-  const BatchSize size{options.worlds > 0 ? options.worlds : scene.simulation.worlds,
-                       options.precision, options.threads};
-  if (options.first_world > std::numeric_limits<std::int64_t>::max() - size.worlds) {
-    throw InputError("a batch's first_world is too large");
-  }
-  return size;
-}
-
-PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options,
-                            const ModalCallback& on_progress) {
-  check_scene(scene);
-  const BatchSize size = batch_size(scene, options);
-  ChosenBackend chosen = choose_backend(options.backend, options.device);
-  ModelBuilder builder(scene);
-  const std::int64_t bytes = options.precision == Precision::float32
-                                 ? bytes_per_world<float>(builder.model())
-                                 : bytes_per_world<double>(builder.model());
-  // One crew is the least that a backend needs; a CPU touches little of its others' memory.
-  check_fit(*chosen.backend, size.worlds, bytes,
-            options.precision == Precision::float32
-                ? bytes_per_crew(model_sizes<float>(builder.model()))
-                : bytes_per_crew(model_sizes<double>(builder.model())));
-  check_starts(scene, builder.model(), options.first_world, size.worlds, builder.warnings());
-  builder.add_modes(options.threads, on_progress);
-  return {std::move(chosen),
-          std::move(builder.model()),
-          size,
-          options.first_world,
-          bytes,
-          std::move(builder.warnings())};
-}
-
-std::unique_ptr<BackendBatch> start_batch(const Scene& scene, const PreparedScene& prepared) {
-  constexpr std::int64_t staging_bytes = 1 << 22;
-  const std::int64_t piece = max<std::int64_t>(1, staging_bytes / prepared.bytes_per_world);
-  const std::int64_t worlds = prepared.size.worlds;
-  auto batch = prepared.chosen.backend->create_batch(prepared.model, prepared.size);
-  const WorldSampler sampler(scene);
-  for (std::int64_t first = 0; first < worlds; first += piece) {
-    batch->write_worlds(first, start_worlds(sampler, prepared.model, prepared.first_world + first,
-                                            min(piece, worlds - first)));
-  }
-  return batch;
-}
+namespace {
 
 std::vector<std::int64_t> field_shape(const Model& model, Field field, int body) {
   const auto bodies = static_cast<std::int64_t>(model.bodies.size());
@@ -81,35 +17,101 @@ std::vector<std::int64_t> field_shape(const Model& model, Field field, int body)
       return {bodies, 4};
     case Field::energy:
       return {3};
+    case Field::enabled:
+      return {bodies};
     case Field::modal:
+    case Field::modal_velocity:
       return {model.shape_of(body).mode_count};
     case Field::vertices:
+    case Field::vertex_forces:
       return {static_cast<std::int64_t>(model.shape_of(body).vertex_points.size()), 3};
+    case Field::fixture_poses:
+    case Field::fixture_targets:
+      if (model.driven_count == 0) {
+        throw InputError(fmt::format("{} needs a container or an obstacle with driven = true",
+                                     field_name(field)));
+      }
+      return {model.driven_count, pose_values};
     case Field::joints:
     case Field::joint_velocities:
+    case Field::joint_targets:
+    case Field::joint_forces:
     case Field::link_poses:
     case Field::fluid_impulse:
     case Field::fluid_velocity:
     case Field::pressure:
-      throw InputError("that field needs a scene with an [[articulation]] or a [fluid]");
+      throw InputError(
+          fmt::format("{} needs a scene with an [[articulation]] or a [fluid]", field_name(field)));
     default:
       return {bodies, 3};
   }
 }
 
-Reading make_reading(const Model& model, std::int64_t worlds, Field field, int body,
-                     std::int64_t first, std::size_t values, const OutputArray& out) {
-  const std::int64_t each = values_in(field_shape(model, field, body));
-  const std::int64_t count = whole_worlds("read", values, each, first, worlds);
-  return {field, body, first, count, each, out};
+class ElasticWorlds final : public Worlds {
+ public:
+  explicit ElasticWorlds(PreparedScene prepared) : prepared_(std::move(prepared)) {}
+
+  const Preparation& preparation() const override { return prepared_; }
+
+  void check_starts(const Scene& scene, std::int64_t first, std::int64_t count,
+                    std::vector<std::string>& warnings) const override {
+    undula::check_starts(scene, prepared_.model, first, count, warnings);
+  }
+
+  std::unique_ptr<BackendWorlds> create(std::int64_t worlds) const override {
+    return prepared_.chosen.backend->create_batch(
+        prepared_.model, {worlds, prepared_.size.precision, prepared_.size.threads});
+  }
+
+  std::vector<std::int64_t> shape(Field field, int body) const override {
+    return field_shape(prepared_.model, field, body);
+  }
+
+  const SurfaceMesh& surface(int body) const override {
+    return prepared_.model.shape_of(body).surface;
+  }
+
+  const Model* elastic_model() const override { return &prepared_.model; }
+
+ private:
+  PreparedScene prepared_;
+};
+
+template <class Real>
+void size_for(Preparation& preparation, const Scene& scene, const Model& model) {
+  size_preparation(preparation, scene, bytes_per_world<Real>(model),
+                   bytes_per_crew(model_sizes<Real>(model)));
+}
+
+}  // namespace
+
+PreparedScene prepare_scene(const Scene& scene, const BatchOptions& options,
+                            const ModalCallback& on_progress) {
+  Preparation preparation = begin_preparation(scene, options);
+  ModelBuilder builder(scene);
+  (options.precision == Precision::float32 ? size_for<float> : size_for<double>)(preparation, scene,
+                                                                                 builder.model());
+  check_starts(scene, builder.model(), options.first_world, preparation.size.worlds,
+               builder.warnings());
+  builder.add_modes(options.threads, on_progress);
+  preparation.warnings = std::move(builder.warnings());
+  return {std::move(preparation), std::move(builder.model())};
+}
+
+std::unique_ptr<BackendBatch> start_batch(const Scene& scene, const PreparedScene& prepared) {
+  auto batch = prepared.chosen.backend->create_batch(prepared.model, prepared.size);
+  start_once(*batch, scene, prepared);
+  return batch;
 }
 
 std::vector<double> read_field(BackendBatch& batch, const Model& model, std::int64_t worlds,
                                Field field, int body) {
-  std::vector<double> values(worlds * values_in(field_shape(model, field, body)));
-  batch.read(make_reading(model, worlds, field, body, 0, values.size(),
-                          {values.data(), Precision::float64}));
-  return values;
+  return read_once(batch, field, body, worlds, values_in(field_shape(model, field, body)));
+}
+
+std::unique_ptr<Worlds> make_elastic_worlds(const Scene& scene, const BatchOptions& options,
+                                            const ModalCallback& on_progress) {
+  return std::make_unique<ElasticWorlds>(prepare_scene(scene, options, on_progress));
 }
 
 }  // namespace undula

@@ -53,7 +53,7 @@ Overlap moving_overlap(const Model& model, const ShapeModel& shape, const BodyPr
   for (const FixtureView& fixture : model.fixtures) {
     if (fixture.shape < 0 && fixture.walls > 0) {
       BodyProperties seen = body;
-      const Vec3<double> local = to_vec3(body.position) - fixture.position;
+      const Vec3<double> local = to_vec3(body.position) - fixture.motion.position;
       seen.position = {local.x, local.y, local.z};
       const Overlap overlap = initial_overlap(model.moving_walls[fixture.walls - 1], shape, seen);
       deepest = overlap.depth > deepest.depth ? overlap : deepest;
@@ -117,36 +117,6 @@ void check_against_meshes(const Scene& scene, const Model& model, std::int64_t f
   check_placement(scene, bodies, fixtures, first, count);
 }
 
-BodyParameters<double> body_parameters(const Model& model, const ShapeModel& shape,
-                                       const BodyProperties& body) {
-  const double frequency = root(shape.lowest_eigenvalue * body.young / body.density) / body.scale;
-  const double phase = frequency * model.dt;
-  // Enough substeps by hand resolve even a stiff body.
-  const bool stiff =
-      phase > settings::stiff_phase && phase > 2 * settings::max_substep_phase * model.substeps;
-  return {.mass = body.density * shape.volume * body.scale * square(body.scale),
-          .scale = body.scale,
-          .frequency = frequency,
-          .damping_mass = body.damping_mass,
-          .damping_stiffness = body.damping_stiffness,
-          .friction = body.friction,
-          .restitution = body.restitution,
-          .rigid_contact = stiff || shape.mode_count == 0};
-}
-
-BodyState<double> body_state(const Model& model, const ShapeModel& shape,
-                             const BodyProperties& body, double mass) {
-  BodyState<double> state{};
-  state.position = to_vec3(body.position);
-  state.orientation = to_quat(body.orientation);
-  state.velocity = to_vec3(body.velocity);
-  const Vec3<double> spin = to_vec3(body.angular_velocity) * rotation_matrix(state.orientation);
-  state.momentum = mass * square(body.scale) * (shape.inertia * spin);
-  state.overlap = shape.fixed ? 0 : initial_overlap(model.walls, shape, body).depth;
-  state.max_penetration = state.overlap;
-  return state;
-}
-
 }  // namespace
 
 void check_starts(const Scene& scene, const Model& model, std::int64_t first, std::int64_t count,
@@ -199,32 +169,6 @@ void check_starts(const Scene& scene, const Model& model, std::int64_t first, st
       warned[index] = true;
     }
   }
-}
-
-WorldRecords start_worlds(const WorldSampler& sampler, const Model& model, std::int64_t first,
-                          std::int64_t count) {
-  WorldRecords records;
-  records.status.assign(count, WorldStatus::ok);
-  records.clock.assign(count, 0);
-  records.modes.assign(count * state_vectors * model.total_modes, 0);
-  WorldValues values;
-  for (std::int64_t world = first; world < first + count; ++world) {
-    sampler.draw(world, values);
-    records.gravity.push_back(to_vec3(values.gravity));
-    records.container_friction.insert(records.container_friction.end(),
-                                      values.container_friction.begin(),
-                                      values.container_friction.end());
-    for (const Pulse& pulse : values.pulses) {
-      records.forces.push_back({to_vec3(pulse.force), pulse.start, pulse.stop});
-    }
-    for (std::size_t index = 0; index < values.bodies.size(); ++index) {
-      const ShapeModel& shape = model.shape_of(static_cast<int>(index));
-      const BodyProperties& body = values.bodies[index];
-      records.parameters.push_back(body_parameters(model, shape, body));
-      records.states.push_back(body_state(model, shape, body, records.parameters.back().mass));
-    }
-  }
-  return records;
 }
 
 }  // namespace undula

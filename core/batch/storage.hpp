@@ -107,6 +107,7 @@ ModelView<Real> model_sizes(const Model& model) {
   view.total_modes = model.total_modes;
   view.friction_count = model.friction_count;
   view.fixture_count = static_cast<int>(model.fixtures.size());
+  view.driven_count = model.driven_count;
   view.max_pairs = model.max_pairs;
   view.max_manifolds = model.max_manifolds;
   return view;
@@ -116,7 +117,9 @@ template <class Real>
 ModelView<Real> place_model(Memory& memory, const Model& model, const TreeMaker& make_tree) {
   ModelView<Real> view = model_sizes<Real>(model);
   std::vector<ShapeView<Real>> shapes;
+  std::vector<ShapeMeasures> measures;
   for (const ShapeModel& shape : model.shapes) {
+    measures.push_back({shape.volume, shape.lowest_eigenvalue, shape.inertia});
     shapes.push_back(place_shape<Real>(memory, shape, make_tree));
     view.max_stride = max(view.max_stride, shapes.back().stride);
   }
@@ -128,6 +131,7 @@ ModelView<Real> place_model(Memory& memory, const Model& model, const TreeMaker&
   }
   view.bodies = place(memory, model.bodies);
   view.shapes = place(memory, shapes);
+  view.measures = place(memory, measures);
   view.force_targets = place(memory, model.force_targets);
   view.fixtures = place(memory, model.fixtures);
   view.wall_sets = place(memory, wall_sets);
@@ -150,6 +154,8 @@ void for_each_record(BatchView<Real>& batch, Visitor&& visit) {
   visit(batch.contacts, settings::max_contacts * bodies, &WorldRecords::contacts);
   visit(batch.pairs, model.max_pairs * bodies, &WorldRecords::pairs);
   visit(batch.manifolds, model.max_manifolds, &WorldRecords::manifolds);
+  visit(batch.host_loads, bodies, &WorldRecords::host_loads);
+  visit(batch.driven, model.driven_count, &WorldRecords::driven);
 }
 
 /// The same, with the caches, as `visit(array, entries per world)`.
@@ -173,7 +179,14 @@ std::int64_t bytes_per_world(const Model& model) {
 template <class Real, class BackendMemory>
 class StoredBatch : public BackendBatch {
  public:
+  Memory& memory() override { return memory_; }
+
   void write_worlds(std::int64_t first, const WorldRecords& records) override {
+    if (!records.modal_loads.empty()) {
+      make_room_for_vertex_forces();
+      upload(memory_, modal_loads_ + first * loads_per_world(),
+             convert_all<Real>(records.modal_loads));
+    }
     for_each_record(view_, [&]<class T>(T* array, std::int64_t entries, auto member) {
       const auto& values = records.*member;
       if constexpr (std::is_same_v<decltype(values), const std::vector<T>&>) {
@@ -196,6 +209,10 @@ class StoredBatch : public BackendBatch {
         values = convert_all<double>(download(memory_, array + first * entries, count * entries));
       }
     });
+    if (modal_loads_ != nullptr) {
+      records.modal_loads = convert_all<double>(
+          download(memory_, modal_loads_ + first * loads_per_world(), count * loads_per_world()));
+    }
     return records;
   }
 
@@ -206,11 +223,26 @@ class StoredBatch : public BackendBatch {
     for_each_array(view_, [&]<class T>(T*& array, std::int64_t entries) {
       array = allocate<T>(memory_, worlds * entries);
     });
+    view_.modal_loads = allocate<Real*>(memory_, 1);
+  }
+
+  void make_room_for_vertex_forces() {
+    if (modal_loads_ == nullptr && loads_per_world() > 0) {
+      modal_loads_ = allocate<Real>(memory_, worlds_ * loads_per_world());
+      upload(memory_, view_.modal_loads, std::vector{modal_loads_});
+    }
   }
 
   BackendMemory memory_;
   BatchView<Real> view_{};
   std::int64_t worlds_ = 0;
+
+ private:
+  std::int64_t loads_per_world() const {
+    return std::int64_t{load_vectors} * view_.model.total_modes;
+  }
+
+  Real* modal_loads_ = nullptr;
 };
 
 }  // namespace undula

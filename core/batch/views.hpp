@@ -22,6 +22,13 @@ struct ForceTarget {
   int point;  ///< Negative for the centre of mass.
 };
 
+/// What a body's start needs of its shape, in double precision.
+struct ShapeMeasures {
+  double volume;
+  double lowest_eigenvalue;
+  Mat3<double> inertia;
+};
+
 /// What all worlds share.
 template <class Real>
 struct ModelView {
@@ -33,10 +40,12 @@ struct ModelView {
   int max_stride;
   int friction_count;  ///< The scene's containers and obstacles.
   int fixture_count;
+  int driven_count;
   int max_pairs;      ///< For each body; 0 unless the worlds are crowds.
   int max_manifolds;  ///< For each world.
   const BodyLayout* bodies;
   const ShapeView<Real>* shapes;
+  const ShapeMeasures* measures;  ///< [shape]
   const ForceTarget* force_targets;
   const FixtureView* fixtures;
   const WallsView<Real>* wall_sets;
@@ -48,6 +57,9 @@ inline constexpr int state_vectors = 2;
 
 /// S, B and D for a whole step; the same for a substep; which modes that substep resolves.
 inline constexpr int propagator_vectors = 7;
+
+/// For each axis j of the world, the sum of f_j Psi over a body's vertices, as [3][stride].
+inline constexpr int load_vectors = 9;
 
 template <class Real>
 struct BatchView {
@@ -63,6 +75,12 @@ struct BatchView {
   StoredContact<Real>* contacts;     ///< [W][B][max_contacts]
   Pair<Real>* pairs;                 ///< [W][B][max_pairs]
   StoredManifold<Real>* manifolds;   ///< [W][max_manifolds]
+  HostLoad<Real>* host_loads;        ///< [W][B]
+  DrivenFixture* driven;             ///< [W][driven_count]
+
+  /// Where [W][B][load_vectors][stride] is. That is large, so it is null until vertex forces are
+  /// first written; by this detour, a graph that was captured earlier finds it too.
+  Real** modal_loads;
 
   // A cache, which the rest determines.
   Real* propagators;           ///< [W][B][propagator_vectors][stride]
@@ -90,6 +108,29 @@ UNDULA_HOST_DEVICE std::int64_t mode_index(const BatchView<Real>& batch, std::in
 template <class Real>
 UNDULA_HOST_DEVICE Real* modes_of(const BatchView<Real>& batch, std::int64_t world, int body) {
   return batch.modes + state_vectors * mode_index(batch, world, body);
+}
+
+template <class Real>
+UNDULA_HOST_DEVICE Real* modal_loads_of(const BatchView<Real>& batch, std::int64_t world,
+                                        int body) {
+  return *batch.modal_loads + load_vectors * mode_index(batch, world, body);
+}
+
+template <class Real>
+UNDULA_HOST_DEVICE bool is_off(const BatchView<Real>& batch, std::int64_t world, int body) {
+  return (batch.parameters[body_index(batch, world, body)].control & switched_off) != 0;
+}
+
+template <class Real>
+UNDULA_HOST_DEVICE DrivenFixture& driven_of(const BatchView<Real>& batch, std::int64_t world,
+                                            const FixtureView& fixture) {
+  return batch.driven[world * batch.model.driven_count + fixture.driven];
+}
+
+template <class Real>
+UNDULA_HOST_DEVICE const FixtureMotion& motion_of(const BatchView<Real>& batch, std::int64_t world,
+                                                  const FixtureView& fixture) {
+  return fixture.driven < 0 ? fixture.motion : driven_of(batch, world, fixture).motion;
 }
 
 }  // namespace undula

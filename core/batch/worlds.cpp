@@ -6,63 +6,48 @@
 #include <fmt/core.h>
 #include <undula/error.hpp>
 
-#include "core/batch/prepare.hpp"
+#include "core/host/episodes.hpp"
 
 namespace undula {
-namespace {
 
-class ElasticWorlds final : public Worlds {
- public:
-  ElasticWorlds(const Scene& scene, const BatchOptions& options, const ModalCallback& on_progress)
-      : prepared_(prepare_scene(scene, options, on_progress)),
-        batch_(start_batch(scene, prepared_)) {
-    facts = {prepared_.size.worlds, prepared_.chosen.backend->device(), prepared_.chosen.reason,
-             prepared_.bytes_per_world, prepared_.warnings};
+Preparation begin_preparation(const Scene& scene, const BatchOptions& options) {
+  check_scene(scene);
+  if (options.worlds < 0 || options.first_world < 0 || options.threads < 0) {
+    throw InputError("a batch's worlds, first_world and threads must not be negative");
   }
-
-  void step(std::int64_t count) override { batch_->step(count); }
-  void wait() override { batch_->wait(); }
-
-  std::vector<std::int64_t> shape(Field field, int body) const override {
-    return field_shape(prepared_.model, field, body);
+  const BatchSize size{options.worlds > 0 ? options.worlds : scene.simulation.worlds,
+                       options.precision, options.threads};
+  if (options.first_world > std::numeric_limits<std::int64_t>::max() - size.worlds) {
+    throw InputError("a batch's first_world is too large");
   }
+  return {choose_backend(options.backend, options.device), size, options.first_world};
+}
 
-  void read(Field field, std::span<float> out, int body, std::int64_t first) override {
-    batch_->read(make_reading(prepared_.model, facts.worlds, field, body, first, out.size(),
-                              {out.data(), Precision::float32}));
+void size_preparation(Preparation& preparation, const Scene& scene, std::int64_t state_bytes,
+                      std::int64_t working_bytes) {
+  preparation.bytes_per_world = state_bytes + Episodes::bytes_per_world(scene);
+  preparation.working_bytes = working_bytes;
+  check_fit(preparation, preparation.size.worlds);
+}
+
+std::int64_t worlds_that_fit(const Preparation& preparation, std::int64_t freed_bytes) {
+  const std::int64_t room = preparation.chosen.backend->free_bytes() + freed_bytes;
+  return max<std::int64_t>(0, room - preparation.working_bytes) / preparation.bytes_per_world;
+}
+
+void check_fit(const Preparation& preparation, std::int64_t worlds, std::int64_t freed_bytes) {
+  const std::int64_t fitting = worlds_that_fit(preparation, freed_bytes);
+  if (worlds > fitting) {
+    const Backend& backend = *preparation.chosen.backend;
+    throw OutOfMemory(fmt::format(
+        "a batch of {} worlds cannot fit: it needs {:.3g} GB of memory, and {} has {:.3g} GB free, "
+        "enough for about {} worlds",
+        worlds,
+        1e-9 * (static_cast<double>(worlds) * static_cast<double>(preparation.bytes_per_world) +
+                static_cast<double>(preparation.working_bytes)),
+        backend.device().name, 1e-9 * static_cast<double>(backend.free_bytes() + freed_bytes),
+        fitting));
   }
-
-  void read(Field field, std::span<double> out, int body, std::int64_t first) override {
-    batch_->read(make_reading(prepared_.model, facts.worlds, field, body, first, out.size(),
-                              {out.data(), Precision::float64}));
-  }
-
-  /// No field that can be written exists here, as asking for its shape says.
-  void write(Field field, std::span<const double>, int body, std::int64_t) override {
-    shape(field, body);
-  }
-
-  void read_reports(std::int64_t first, std::span<WorldReport> out) override {
-    batch_->read_reports(first, out);
-  }
-
-  const SurfaceMesh& surface(int body) const override {
-    return prepared_.model.shape_of(body).surface;
-  }
-
-  std::vector<std::string> joint_names(int) const override { return {}; }
-  std::vector<std::string> link_names(int) const override { return {}; }
-
- private:
-  PreparedScene prepared_;
-  std::unique_ptr<BackendBatch> batch_;
-};
-
-}  // namespace
-
-std::unique_ptr<Worlds> make_elastic_worlds(const Scene& scene, const BatchOptions& options,
-                                            const ModalCallback& on_progress) {
-  return std::make_unique<ElasticWorlds>(scene, options, on_progress);
 }
 
 std::int64_t values_in(const std::vector<std::int64_t>& shape) {
@@ -75,16 +60,22 @@ void check_body(int body, std::int64_t bodies) {
   }
 }
 
-std::int64_t whole_worlds(const char* verb, std::size_t values, std::int64_t each,
-                          std::int64_t first, std::int64_t worlds) {
-  const auto total = static_cast<std::int64_t>(values);
-  const std::int64_t count = each > 0 ? total / each : 0;
-  if (count * each != total || first < 0 || first > worlds - count) {
-    throw InputError(fmt::format(
-        "cannot {} {} numbers from world {} on: the batch has {} worlds of {} numbers each", verb,
-        total, first, worlds, each));
+void start_once(BackendWorlds& batch, const Scene& scene, const Preparation& preparation) {
+  const WorldSampler sampler(scene);
+  Episodes(batch, sampler, preparation.size.worlds).load(sampler, preparation.first_world);
+}
+
+std::vector<double> read_once(BackendWorlds& batch, Field field, int body, std::int64_t worlds,
+                              std::int64_t each) {
+  if (each == 0) {
+    return {};
   }
-  return count;
+  Memory& memory = batch.memory();
+  auto* room = allocate<double>(memory, worlds * each);
+  batch.apply({Access::Kind::read, field, body, 0, worlds, each, {room, ElementType::float64}});
+  std::vector<double> values = download(memory, room, worlds * each);
+  memory.release(room);
+  return values;
 }
 
 }  // namespace undula

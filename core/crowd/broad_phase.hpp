@@ -130,7 +130,8 @@ UNDULA_HOST_DEVICE bool find_pairs(const Crowd<Real>& crowd, int body) {
     return is_immovable(shape_of(crowd.batch, index),
                         crowd.batch.parameters[body_index(crowd.batch, crowd.world, index)]);
   };
-  const bool yields = !immovable(body);
+  const bool on = !is_off(crowd.batch, crowd.world, body);
+  const bool yields = on && !immovable(body);
   Traveller<Real>& own = space.travellers[body];
   int count = 0;
   bool coupled = false;
@@ -143,7 +144,7 @@ UNDULA_HOST_DEVICE bool find_pairs(const Crowd<Real>& crowd, int body) {
 
   std::int32_t stack[max_tree_depth + 1];
   stack[0] = space.counters->root;
-  for (int size = 1; size > 0;) {
+  for (int size = on ? 1 : 0; size > 0;) {
     const TreeNode& node = space.nodes[stack[--size]];
     if (!overlaps(node.box, own.box)) {
       continue;
@@ -158,7 +159,7 @@ UNDULA_HOST_DEVICE bool find_pairs(const Crowd<Real>& crowd, int body) {
     if (other == body ||
         length_squared(sphere.centre - own.sphere.centre) >
             square(sphere.radius + own.sphere.radius) ||
-        (!yields && immovable(other))) {
+        (!yields && immovable(other)) || is_off(crowd.batch, crowd.world, other)) {
       continue;
     }
     coupled = true;

@@ -8,17 +8,36 @@
 // What a batch stores for a *crowd*: a world with several bodies, a mesh or a moving fixture.
 namespace undula {
 
-/// A container or obstacle. All fixed planes, boxes and spheres that are walls form the first one.
-struct FixtureView {
-  std::int32_t shape;  ///< Negative if it is a set of walls.
-  std::int32_t walls;  ///< Among the model's sets of walls.
-  std::int32_t index;  ///< Among the scene's containers and obstacles.
-  double scale;
-  double radius;  ///< Infinite for a plane.
+/// A steady motion, from a pose at time `start`.
+struct FixtureMotion {
   Vec3<double> position;
   Quat<double> orientation;
   Vec3<double> velocity;
   Vec3<double> angular_velocity;
+  double start;
+};
+
+/// A fixture that the host moves, in one world. It stands still between calls of step().
+struct DrivenFixture {
+  FixtureMotion motion;
+  Vec3<double> target_position;
+  Quat<double> target_orientation;
+};
+
+/// A position, then an orientation.
+inline constexpr int pose_values = 7;
+
+/// A container or obstacle. All fixed planes, boxes and spheres that are walls form the first one.
+struct FixtureView {
+  std::int32_t shape;   ///< Negative if it is a set of walls.
+  std::int32_t walls;   ///< Among the model's sets of walls.
+  std::int32_t index;   ///< Among the scene's containers and obstacles.
+  std::int32_t driven;  ///< Among the driven fixtures, or negative.
+  double scale;
+  double radius;  ///< Infinite for a plane.
+  /// Walls are built with the scene's orientation, so their motion's counts on from this one.
+  Quat<double> built_orientation;
+  FixtureMotion motion;  ///< Of a driven fixture, only the start.
 };
 
 /// Two members that may touch. It is listed with the first, which is a body.

@@ -22,10 +22,11 @@ UNDULA_TEAM Pace<Real> measure_pace(Crew& crew, const Crowd<Real>& crowd) {
     ActiveBody<Real> body = stored_body(crowd, index);
     body.interval = body.model.dt;
     const Real own = predict_motion(body, crowd.time).total;
-    const Real fixtures =
-        static_cast<Real>(body.interval) *
-        fixture_speed(body.model, crowd.time, body.state.position, radius_of(body));
-    motion = max(motion, is_finite(own) ? max(own, fixtures) : largest<Real>);
+    const Real fixtures = static_cast<Real>(body.interval) *
+                          fixture_speed(crowd, body.state.position, radius_of(body));
+    if (!is_off(crowd.batch, crowd.world, index)) {
+      motion = max(motion, is_finite(own) ? max(own, fixtures) : largest<Real>);
+    }
     curvature = max(curvature, 1 / radius_of(body));
   });
   return {crew.most(motion), 1 / crew.most(curvature)};
@@ -119,7 +120,7 @@ UNDULA_TEAM WorldStatus step_crowd(Crew& crew, Crowd<Real>& crowd, std::int64_t 
     }
     if (status == WorldStatus::ok) {
       crew.for_each(crowd.body_count, [&](int body) {
-        if (crowd.space.travellers[body].coupled == 0) {
+        if (crowd.space.travellers[body].coupled == 0 && !is_off(crowd.batch, crowd.world, body)) {
           status = max(status, advance_alone(crew.team, crowd, body, scratch));
         }
       });
@@ -137,10 +138,20 @@ UNDULA_TEAM void step_crowded_world(Crew& crew, const BatchView<Real>& batch,
   Crowd<Real> crowd{batch, space, world, batch.model.body_count, 1, 0, 0, 0};
   const std::int64_t first = batch.clock[world];
   WorldStatus status = batch.status[world];
+  const int driven_count = status == WorldStatus::ok ? batch.model.driven_count : 0;
+  DrivenFixture* driven = batch.driven + world * driven_count;
+  if (driven_count > 0) {
+    crew.for_each_lane(driven_count, [&](int fixture) {
+      depart(driven[fixture], static_cast<double>(first) * batch.model.dt,
+             static_cast<double>(count) * batch.model.dt);
+    });
+    crew.sync();
+  }
   for (std::int64_t step = first; step < first + count && status == WorldStatus::ok; ++step) {
     status = step_crowd(crew, crowd, step, scratch);
   }
   crew.sync();
+  crew.for_each_lane(driven_count, [&](int fixture) { arrive(driven[fixture]); });
   crew.for_each_lane(1, [&](int) {
     batch.status[world] = status;
     batch.clock[world] = first + count;

@@ -27,6 +27,8 @@ struct ActiveBody {
   Vec3<Real> gravity;
   const Real* container_friction;
   const TimedForce* forces;
+  const HostLoad<Real>* host_load;
+  const Real* modal_loads;  ///< Null without vertex forces.
   BodyParameters<Real> parameters;
   Mat3<Real> inverse_inertia;
 
@@ -63,6 +65,10 @@ UNDULA_HOST_DEVICE ActiveBody<Real> bind_body(const BatchView<Real>& batch, std:
       .gravity = batch.gravity[world],
       .container_friction = batch.container_friction + world * model.friction_count,
       .forces = batch.forces + world * model.force_count,
+      .host_load = batch.host_loads + index,
+      .modal_loads = (parameters.control & host_vertex_forces) != 0
+                         ? modal_loads_of(batch, world, body)
+                         : nullptr,
       .parameters = parameters,
       .inverse_inertia = (1 / (parameters.mass * square(parameters.scale))) * shape.inverse_inertia,
       .state = batch.states[index],

@@ -7,6 +7,19 @@
 // What differs from world to world, as plain records.
 namespace undula {
 
+/// What a host has done to a body.
+enum Control : std::int32_t {
+  switched_off = 1,
+  host_force = 2,  ///< These three say which parts of its HostLoad act.
+  host_torque = 4,
+  host_vertex_forces = 8,
+
+  // Only between the two passes of one access: see core/access/write.hpp.
+  was_displaced = 16,
+  was_spoilt = 32,
+  was_misplaced = 64,
+};
+
 template <class Real>
 struct BodyParameters {
   Real mass;
@@ -17,6 +30,16 @@ struct BodyParameters {
   Real friction;
   Real restitution;
   std::int32_t rigid_contact;  ///< Whether contacts ignore the modes and use `restitution`.
+  std::int32_t control;        ///< Bits of Control.
+};
+
+/// In world axes. Forces f on the vertices x are kept as sums that hold for any orientation.
+template <class Real>
+struct HostLoad {
+  Vec3<Real> force;
+  Vec3<Real> torque;
+  Vec3<Real> vertex_force;
+  Mat3<Real> vertex_moment;  ///< Row j is the sum of f_j x, at rest and at scale 1.
 };
 
 template <class Real>
@@ -64,7 +87,7 @@ struct TimedForce {
 };
 
 template <class To, class From>
-BodyParameters<To> convert(const BodyParameters<From>& a) {
+UNDULA_HOST_DEVICE BodyParameters<To> convert(const BodyParameters<From>& a) {
   return {static_cast<To>(a.mass),
           static_cast<To>(a.scale),
           static_cast<To>(a.frequency),
@@ -72,11 +95,18 @@ BodyParameters<To> convert(const BodyParameters<From>& a) {
           static_cast<To>(a.damping_stiffness),
           static_cast<To>(a.friction),
           static_cast<To>(a.restitution),
-          a.rigid_contact};
+          a.rigid_contact,
+          a.control};
 }
 
 template <class To, class From>
-BodyState<To> convert(const BodyState<From>& a) {
+HostLoad<To> convert(const HostLoad<From>& a) {
+  return {convert<To>(a.force), convert<To>(a.torque), convert<To>(a.vertex_force),
+          convert<To>(a.vertex_moment)};
+}
+
+template <class To, class From>
+UNDULA_HOST_DEVICE BodyState<To> convert(const BodyState<From>& a) {
   return {a.position,
           a.contact_impulse,
           convert<To>(a.orientation),

@@ -127,7 +127,8 @@ UNDULA_TEAM void step_world(Team& team, const BatchView<Real>& batch, std::int64
   const std::int64_t first = batch.clock[world];
   WorldStatus status = batch.status[world];
   ActiveBody<Real> body = load_body(team, batch, world, 0, 1, scratch);
-  for (std::int64_t step = first; step < first + count && status == WorldStatus::ok; ++step) {
+  const std::int64_t end = (body.parameters.control & switched_off) != 0 ? first : first + count;
+  for (std::int64_t step = first; step < end && status == WorldStatus::ok; ++step) {
     status = step_body(team, body, static_cast<double>(step) * body.interval);
   }
   store_body(team, batch, world, body);

@@ -41,6 +41,20 @@ struct Push {
   double stop;
 };
 
+/// What a host applies to a figure.
+struct Inputs {
+  Vector force;
+  Vector torque;
+  std::int32_t off;
+  std::int32_t pressed;  ///< Whether it has had forces on its vertices.
+};
+
+/// Forces of fixed directions at points of one link, which give its wrench in any pose.
+struct SurfaceLoad {
+  Vector force;
+  Mat3<double> moments;  ///< Row k weighs each force by its point's coordinate k, at scale 1.
+};
+
 /// All that determines the future of a world's figures.
 struct State {
   Conditions* conditions;
@@ -53,6 +67,12 @@ struct State {
   Vector* contact_impulses;  ///< For each figure, since the start.
   Vector* fluid_impulses;    ///< For each link, the same.
   double* surpluses;  ///< For each tree, energy beyond its budget that is yet to be taken back.
+
+  // A host's, until it changes them or resets the world.
+  Inputs* inputs;
+  SurfaceLoad* surface_loads;  ///< For each link.
+  double* targets;             ///< For each motor, added to its signal.
+  double* joint_forces;        ///< For each freedom.
 
   // From the last substep, as first guesses for the next.
   double* changes;    ///< Of the velocities.
@@ -74,6 +94,10 @@ UNDULA_HOST_DEVICE void for_each_record(State& state, const Counts& count, Visit
   visit(state.contact_impulses, count.figures);
   visit(state.fluid_impulses, count.links);
   visit(state.surpluses, count.trees);
+  visit(state.inputs, count.figures);
+  visit(state.surface_loads, count.links);
+  visit(state.targets, count.motors);
+  visit(state.joint_forces, count.dofs);
   visit(state.changes, count.dofs);
   visit(state.pressures, count.dofs);
   visit(state.reactions, count.constraints);

@@ -110,6 +110,9 @@ UNDULA_TEAM_CALL void coast(Gang& gang, Figures& figures, double interval) {
       return;
     }
     const JointModel& joint = model.joints[index];
+    if (!is_on(figures, joint)) {
+      return;
+    }
     const Vector travel = interval * part_of(figures.state.velocities, joint);
     if (joint.kind == Freedom::ball) {
       turn_ball(figures, joint, travel);

@@ -217,7 +217,9 @@ void add_figure(const ArticulatedModel& model, FigureTables& tables) {
                       {size_of(tables.shown_positions), 0},
                       {size_of(tables.shown_dofs), 0},
                       {},
-                      0};
+                      {},
+                      0,
+                      largest<double>};
   tables.names.emplace_back();
   for (int link = 0; link < size_of(model.links); ++link) {
     check_link(model, link);

@@ -19,6 +19,7 @@ struct Names {
   std::vector<std::string> links;
   std::vector<std::string> joints;
   std::vector<int> joint_indices;  ///< Into the tables' joints.
+  std::vector<std::string> targets;
 };
 
 struct FigureTables : Tables<List> {

@@ -15,9 +15,13 @@ UNDULA_HOST_DEVICE double size_of(const Figures& figures, const ConstraintModel&
                                 : position_scale(figures, figures.model.joints[constraint.joint]));
 }
 
-/// A row's `arm` and `gap`.
+/// A row's `arm` and `gap`. The gaps of a figure that is off never close.
 UNDULA_HOST_DEVICE Row locate(const Figures& figures, const ConstraintModel& constraint) {
   Row row{};
+  if (!is_on(figures, constraint.link)) {
+    row.gap = std::numeric_limits<double>::infinity();
+    return row;
+  }
   if (is_contact(constraint)) {
     const HalfSpace& wall = figures.model.walls[constraint.wall];
     const double scale = parameters_of(figures, constraint.link).scale;

@@ -40,6 +40,15 @@ UNDULA_HOST_DEVICE const FigureParameters& parameters_of(const Figures& figures,
   return figures.state.parameters[figures.model.links[link].figure];
 }
 
+/// A figure that is off is solved with the others, but nothing takes up the result.
+UNDULA_HOST_DEVICE bool is_on(const Figures& figures, int link) {
+  return figures.state.inputs[figures.model.links[link].figure].off == 0;
+}
+
+UNDULA_HOST_DEVICE bool is_on(const Figures& figures, const JointModel& joint) {
+  return is_on(figures, figures.model.dofs[joint.dof].link);
+}
+
 UNDULA_HOST_DEVICE const TreeModel& tree_of(const Figures& figures, int link) {
   return figures.model.trees[figures.model.links[link].tree];
 }

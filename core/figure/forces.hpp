@@ -2,7 +2,7 @@
 
 #include "core/figure/kinematics.hpp"
 
-// Gravity, buoyancy, springs, dampers, timed forces and the forces of the motion itself.
+// Gravity, buoyancy, springs, dampers, timed forces, the host's, and those of the motion itself.
 namespace undula::tank::figure {
 
 /// A quantity of the last substep, at the length of this one.
@@ -54,12 +54,40 @@ UNDULA_HOST_DEVICE Wrench net_weight(const Figures& figures, int link) {
   return {(own.mass - fluid.mass) * gravity, cross(own.moment - fluid.moment, gravity)};
 }
 
-/// The mean of the timed forces over an interval, and the fluid's loads, which it also notes.
+/// A force at a figure's centre of mass accelerates all its links alike.
+UNDULA_HOST_DEVICE Wrench share_of(const Figures& figures, int link, const Vector& force) {
+  const double mass = parameters_of(figures, link).mass_factor *
+                      figures.model.figures[figures.model.links[link].figure].mass;
+  return momentum(figures.space.inertias[link], {(mass > 0 ? 1 / mass : 0.0) * force, {}});
+}
+
+/// The host's torque acts on the figure's first link.
+UNDULA_HOST_DEVICE Wrench host_load(const Figures& figures, int link) {
+  const int figure = figures.model.links[link].figure;
+  const Inputs& inputs = figures.state.inputs[figure];
+  Wrench total = inputs.force == Vector{} ? Wrench{} : share_of(figures, link, inputs.force);
+  if (link == figures.model.figures[figure].links.first) {
+    total.torque += inputs.torque;
+  }
+  if (inputs.pressed == 0) {
+    return total;
+  }
+  const SurfaceLoad& load = figures.state.surface_loads[link];
+  const Pose& pose = figures.space.poses[link];
+  const Mat3<double> axes = transposed(rotation_matrix(pose.orientation));
+  const Vector torque =
+      cross(axes.x, load.moments.x) + cross(axes.y, load.moments.y) + cross(axes.z, load.moments.z);
+  return total + acting_at({load.force, parameters_of(figures, link).scale * torque},
+                           pose.position - origin_of(figures, link));
+}
+
+/// The mean of the timed forces over an interval, the host's loads, and the fluid's, which it also
+/// notes.
 UNDULA_HOST_DEVICE Wrench load_on(const Figures& figures, int link, double time, double h,
                                   const Wrench* loads) {
   const FigureModel& model = figures.model;
   const FigureParameters& parameters = parameters_of(figures, link);
-  Wrench total{};
+  Wrench total = host_load(figures, link);
   for (int i = 0; i < model.count.pushes; ++i) {
     const PushModel& target = model.pushes[i];
     const Push& push = figures.state.pushes[i];
@@ -69,8 +97,7 @@ UNDULA_HOST_DEVICE Wrench load_on(const Figures& figures, int link, double time,
       const Vector point = carried(figures.space.poses[link], parameters.scale * target.point);
       total = total + acting_at({force, {}}, point - origin_of(figures, link));
     } else if (target.link < 0 && target.figure == model.links[link].figure) {
-      const double mass = parameters.mass_factor * model.figures[target.figure].mass;
-      total = total + momentum(figures.space.inertias[link], {(1 / mass) * force, {}});
+      total = total + share_of(figures, link, force);
     }
   }
   const Range shapes = model.links[link].shapes;
@@ -114,7 +141,7 @@ UNDULA_TEAM_CALL void gather_forces(Gang& gang, const Figures& figures, double t
       passive -= scale * joint.stiffness * entry(stretch_of(figures, joint), dof - joint.dof);
     }
     space.passive[dof] = passive;
-    space.applied[dof] = passive + power(load, space.axes[dof]) -
+    space.applied[dof] = passive + power(load, space.axes[dof]) + figures.state.joint_forces[dof] -
                          scale * joint.damping * figures.state.velocities[dof];
   });
 }

@@ -74,7 +74,7 @@ UNDULA_HOST_DEVICE void furnish(const Figures& figures, int index) {
     const SolidModel& shape = model.shapes[s];
     space.shapes[s] = {shape.kind,
                        index,
-                       link.figure,
+                       is_on(figures, index) ? link.figure : -1,
                        parameters.scale * shape.half,
                        pose.position + parameters.scale * (rotation * shape.frame.position),
                        rotation_matrix(pose.orientation * shape.frame.orientation)};

@@ -81,7 +81,9 @@ struct FigureLayout {
   Range positions;  ///< In `shown_positions`.
   Range dofs;       ///< In `shown_dofs`.
   Range vertices;
+  Range motors;  ///< In `shown_motors`.
   double mass;
+  double largest_scale;  ///< That a fluid's lists have room for.
 };
 
 /// One end of a joint's range, or a ball on a link against a wall.
@@ -155,7 +157,8 @@ struct Tables {
   Array<PushModel> pushes;
   Array<int> shown_positions;  ///< All but those of free roots.
   Array<int> shown_dofs;
-  Array<LinkPoint> vertices;
+  Array<int> shown_motors;    ///< By figure.
+  Array<LinkPoint> vertices;  ///< By link.
 };
 
 template <class Visitor, class... Sets>
@@ -173,6 +176,7 @@ void for_each_table(Visitor&& visit, Sets&... sets) {
   visit(sets.pushes...);
   visit(sets.shown_positions...);
   visit(sets.shown_dofs...);
+  visit(sets.shown_motors...);
   visit(sets.vertices...);
 }
 
@@ -185,6 +189,26 @@ struct FigureModel : Tables<Shared> {
 
 UNDULA_HOST_DEVICE int dofs_of(const JointModel& joint) {
   return joint.kind == Freedom::ball ? 3 : 1;
+}
+
+UNDULA_HOST_DEVICE int figure_of(const FigureModel& model, const JointModel& joint) {
+  return model.links[model.dofs[joint.dof].link].figure;
+}
+
+/// Calls `visit(joint, place)` for each joint of a figure that has a place in Field::joints.
+template <class Visitor>
+UNDULA_HOST_DEVICE void for_each_shown_joint(const FigureModel& model, int figure,
+                                             Visitor&& visit) {
+  int place = 0;
+  for (int index = model.figures[figure].links.first; index < model.figures[figure].links.end;
+       ++index) {
+    const LinkModel& link = model.links[index];
+    const bool free = link.parent < 0 && model.trees[link.tree].free;
+    for (int joint = link.joints.first; joint < link.joints.end && !free; ++joint) {
+      visit(model.joints[joint], place);
+      place += model.joints[joint].kind == Freedom::ball ? 4 : 1;
+    }
+  }
 }
 
 /// The freedoms from the root to one of them.

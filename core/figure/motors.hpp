@@ -41,16 +41,18 @@ UNDULA_HOST_DEVICE Gains gains_of(const Figures& figures, const DriveParameters&
 }
 
 /// A motor over the interval from `time`. A servo compares the joint with its signal at
-/// `pose_time`, and steers by the signal's mean speed until they are next compared.
+/// `pose_time`, and steers by the signal's mean speed until they are next compared. The host's
+/// target has no speed, so a jump in it is an error that the servo closes at its own rate.
 UNDULA_HOST_DEVICE Motor aim_motor(const Figures& figures, int index, double time, double pose_time,
                                    double h) {
   const MotorModel& motor = figures.model.motors[index];
   const JointModel& joint = figures.model.joints[motor.joint];
   const DriveParameters& drive = figures.state.drives[motor.drive];
   const double cap = h * drive.max_torque;
+  const double held = figures.state.targets[index];
   if (!motor.servo) {
-    return {motor.axis, 0, max(-cap, min(cap, h * signal_at(drive, motor.order, time + h / 2))),
-            cap};
+    const double torque = signal_at(drive, motor.order, time + h / 2) + held;
+    return {motor.axis, 0, max(-cap, min(cap, h * torque)), cap};
   }
   const Vector coordinates = coordinates_of(figures, joint);
   const Vector direction =
@@ -65,7 +67,7 @@ UNDULA_HOST_DEVICE Motor aim_motor(const Figures& figures, int index, double tim
   const double weight = h * (gains.damping + h * gains.stiffness);
   return {direction, weight,
           weight * (speed - dot(direction, part_of(figures.state.velocities, joint))) +
-              h * gains.stiffness * (target - dot(motor.axis, coordinates)),
+              h * gains.stiffness * (target + held - dot(motor.axis, coordinates)),
           cap};
 }
 
@@ -119,6 +121,9 @@ template <class Gang>
 UNDULA_TEAM_CALL bool revise_caps(Gang& gang, const Figures& figures, bool may_release) {
   return any_of(gang, figures.model.count.motors, [&](int index) {
     const JointModel& joint = figures.model.joints[figures.model.motors[index].joint];
+    if (!is_on(figures, joint)) {
+      return false;
+    }
     const Motor& motor = figures.space.motors[index];
     const Vector change =
         part_of(figures.space.solved, joint) - part_of(figures.state.velocities, joint);

@@ -84,14 +84,16 @@ UNDULA_TEAM_CALL Pace pace(Gang& gang, const Figures& figures, double time, doub
   double* changes = space.impulses;
   double substeps = gang.most(model.count.dofs, [&](int dof) {
     changes[dof] = foreseen_change(figures, dof, dt);
-    return dof_substeps(figures, dof, changes[dof], dt);
+    return is_on(figures, model.dofs[dof].link) ? dof_substeps(figures, dof, changes[dof], dt) : 0;
   });
-  substeps = max(substeps, gang.most(model.count.drives + model.count.constraints, [&](int index) {
-    if (index < model.count.drives) {
-      const DriveParameters& drive = figures.state.drives[index];
-      return drive.amplitude != 0 ? dt * magnitude(drive.angular_frequency) / max_turn : 0.0;
+  substeps = max(substeps, gang.most(model.count.motors + model.count.constraints, [&](int index) {
+    if (index < model.count.motors) {
+      const MotorModel& motor = model.motors[index];
+      const DriveParameters& drive = figures.state.drives[motor.drive];
+      const bool swings = drive.amplitude != 0 && is_on(figures, model.joints[motor.joint]);
+      return swings ? dt * magnitude(drive.angular_frequency) / max_turn : 0.0;
     }
-    const ConstraintModel& constraint = model.constraints[index - model.count.drives];
+    const ConstraintModel& constraint = model.constraints[index - model.count.motors];
     const Row row = locate(figures, constraint);
     const double travel =
         -dt * opening(figures, constraint, row, figures.state.velocities, space.motions);
@@ -109,7 +111,7 @@ UNDULA_TEAM_CALL Pace pace(Gang& gang, const Figures& figures, double time, doub
     for (int i = 0; i < chain.length; ++i) {
       total += changes[chain.dofs[i]] * surface_speed(seen_at(space.axes[chain.dofs[i]], arm));
     }
-    return or_infinite(total);
+    return is_on(figures, link) ? or_infinite(total) : 0;
   });
   return {substeps, speed};
 }

@@ -11,8 +11,8 @@ enum class ShapeKind : std::int32_t { sphere, capsule, box };
 
 struct PlacedShape {
   ShapeKind kind;
-  std::int32_t link;  ///< Among all the world's links.
-  std::int32_t figure;
+  std::int32_t link;    ///< Among all the world's links.
+  std::int32_t figure;  ///< -1 while that is switched off, which hides it from the fluid.
   /// A box's half edges. Otherwise the radius, twice, and half the length of the cylinder along z.
   Vec3<double> half;
   Vec3<double> centre;

@@ -118,11 +118,16 @@ UNDULA_TEAM_CALL bool revise(Gang& gang, Figures& figures, const Wrench* impulse
   try_velocities(gang, figures, space.expected);
   figures.engaged = reconsider(gang, figures, space.expected, space.trial_motions, may_engage);
   resolve(gang, figures);
+  const auto counts = [&](int dof) { return is_on(figures, figures.model.dofs[dof].link); };
   // Twice a kinetic energy each. The last term keeps rounding from counting when nothing acts.
   const double miss = gang.most(dofs, [&](int dof) {
-    return own_inertia(figures, dof) * square(space.solved[dof] - space.expected[dof]);
+    const double error = counts(dof) ? space.solved[dof] - space.expected[dof] : 0;
+    return own_inertia(figures, dof) * square(error);
   });
   const double size = gang.most(dofs, [&](int dof) {
+    if (!counts(dof)) {
+      return 0.0;
+    }
     const double inertia = own_inertia(figures, dof);
     const double velocity = figures.state.velocities[dof];
     return (square(figures.substep * space.applied[dof]) + square(figures.state.pressures[dof])) /
@@ -152,7 +157,9 @@ UNDULA_TEAM_CALL void end_substep(Gang& gang, Figures& figures, const Wrench* im
     next = figures.space.expected;
     try_velocities(gang, figures, next);
     gang.for_each(count.links, [&](int link) {
-      state.fluid_impulses[link] += fluid_impulse(figures, link, impulses);
+      if (is_on(figures, link)) {
+        state.fluid_impulses[link] += fluid_impulse(figures, link, impulses);
+      }
     });
   }
   double depth = 0;
@@ -166,8 +173,10 @@ UNDULA_TEAM_CALL void end_substep(Gang& gang, Figures& figures, const Wrench* im
   }
   gang.for_each(count.trees, [&](int tree) { book(figures, tree, next); });
   gang.for_each(count.dofs, [&](int dof) {
-    state.changes[dof] = next[dof] - state.velocities[dof];
-    state.velocities[dof] = next[dof];
+    if (is_on(figures, figures.model.dofs[dof].link)) {
+      state.changes[dof] = next[dof] - state.velocities[dof];
+      state.velocities[dof] = next[dof];
+    }
     if (dof == 0) {
       state.conditions->last_substep = figures.substep;
       state.conditions->max_penetration = max(state.conditions->max_penetration, depth);
@@ -179,7 +188,11 @@ UNDULA_TEAM_CALL void end_substep(Gang& gang, Figures& figures, const Wrench* im
 /// Restores each tree's momentum and energy, and leaves the figures placed.
 template <class Gang>
 UNDULA_TEAM_CALL void end_step(Gang& gang, const Figures& figures) {
-  gang.for_each(figures.model.count.trees, [&](int tree) { figure::settle(figures, tree); });
+  gang.for_each(figures.model.count.trees, [&](int tree) {
+    if (figure::is_on(figures, figures.model.trees[tree].root)) {
+      figure::settle(figures, tree);
+    }
+  });
   place(gang, figures);
 }
 

@@ -26,6 +26,9 @@ UNDULA_TEAM_CALL void mark_band(Gang& gang, const FluidWorld<Real>& fluid,
   const double reach = fluid_settings::band_width * model.cell;
   for (int index = 0; index < model.shape_count; ++index) {
     const PlacedShape shape = shapes[index];
+    if (shape.figure < 0) {
+      continue;
+    }
     const Vec3<double> centre = shape.centre - model.corner;
     const Vec3<double> half = half_extent(shape);
     Cell low{};

@@ -68,7 +68,7 @@ UNDULA_HOST_DEVICE CellCover cover_of(const FluidModel& model, const PlacedShape
   for (int index = 0; index < model.shape_count; ++index) {
     const PlacedShape& shape = shapes[index];
     const double centre = per_cell * signed_distance(shape, point_in(model, cell, 0.5, 0.5, 0.5));
-    if (centre >= fluid_settings::band_width + 1) {
+    if (centre >= fluid_settings::band_width + 1 || shape.figure < 0) {
       continue;
     }
     consider(cover.centre, centre, index);

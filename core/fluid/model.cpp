@@ -90,14 +90,6 @@ FluidModel make_fluid_model(const Fluid& fluid, std::span<const PlacedShape> lar
   return model;
 }
 
-FluidState start_fluid(const FluidProperties& properties) {
-  FluidState state{};
-  state.density = properties.density;
-  state.viscosity = properties.viscosity;
-  state.lid_velocity = to_vec3(properties.lid_velocity);
-  return state;
-}
-
 double thickness_of(const PlacedShape& shape) {
   return 2 * (shape.kind == ShapeKind::box ? std::min({shape.half.x, shape.half.y, shape.half.z})
                                            : shape.half.x);

@@ -2,7 +2,7 @@
 
 #include "core/fluid/views.hpp"
 
-// What callers read of a fluid and write to it.
+// What callers read of a fluid.
 namespace undula::tank {
 
 /// The share of a face that was open in the last substep. Walls count as open; their flow is zero.
@@ -64,49 +64,6 @@ UNDULA_TEAM_CALL void measure_energy(Gang& gang, const FluidWorld<Real>& fluid) 
     const double cell = fluid.model->cell;
     fluid.state->kinetic_energy = fluid.state->density * cell * square(cell) * squares / 2;
   });
-}
-
-template <class Gang, class Real>
-UNDULA_TEAM_CALL void read_cells(Gang& gang, const FluidWorld<Real>& fluid, bool pressure,
-                                 double* out) {
-  gang.for_each(cell_count(fluid.model->grid), [&](int n) {
-    const Cell cell = listed_cell(fluid.model->grid, n);
-    if (pressure) {
-      out[n] = cell_pressure(fluid, cell);
-      return;
-    }
-    const Vec3<double> velocity = cell_velocity(fluid, cell);
-    for (int axis = 0; axis < 3; ++axis) {
-      out[std::int64_t{3} * n + axis] = component(velocity, axis);
-    }
-  });
-}
-
-/// Gives each face the mean of its two cells' velocities. The next substep removes any divergence,
-/// and starts afresh, as the first does.
-template <class Gang, class Real>
-UNDULA_TEAM_CALL void write_velocity(Gang& gang, const FluidWorld<Real>& fluid,
-                                     const double* values) {
-  const Grid& grid = fluid.model->grid;
-  const std::int64_t steps[3] = {std::int64_t{3} * grid.size[1] * grid.size[2],
-                                 std::int64_t{3} * grid.size[2], 3};
-  const double speed = gang.most(cell_count(grid), [&](int n) {
-    const Cell cell = listed_cell(grid, n);
-    const int c = index_of(grid, cell.at[0], cell.at[1], cell.at[2]);
-    double total = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-      const double* own = values + std::int64_t{3} * n + axis;
-      fluid.velocity[axis][c] =
-          static_cast<Real>(cell.at[axis] > 0 ? (own[0] + own[-steps[axis]]) / 2 : 0);
-      total += magnitude(*own);
-    }
-    return total;
-  });
-  gang.once([&] {
-    fluid.state->speed = speed;
-    fluid.state->last_substep = 0;
-  });
-  measure_energy(gang, fluid);
 }
 
 }  // namespace undula::tank

@@ -49,6 +49,10 @@ inline constexpr double wet_pace = 0.25;
 /// A shape thinner than this can slip between the grid's faces, and is reported.
 inline constexpr double least_thickness = 2;
 
+/// The lists have room for figures this much larger than the scene can draw them, so that a host
+/// can adjust a scale.
+inline constexpr double scale_headroom = 1.25;
+
 /// The weights of two Jacobi sweeps: the inverse roots of the Chebyshev polynomial on [1/3, 2],
 /// which holds the modes that the next coarser grid cannot. They damp those by 0.34.
 inline constexpr double gentle_sweep = 0.5695;

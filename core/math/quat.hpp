@@ -26,6 +26,11 @@ UNDULA_HOST_DEVICE Quat<Real> normalised(const Quat<Real>& q) {
   return {factor * q.w, factor * q.axis};
 }
 
+template <class Real>
+UNDULA_HOST_DEVICE Quat<Real> conjugate(const Quat<Real>& q) {
+  return {q.w, Real(-1) * q.axis};
+}
+
 /// The matrix that takes body axes to world axes, for a unit quaternion.
 template <class Real>
 UNDULA_HOST_DEVICE Mat3<Real> rotation_matrix(const Quat<Real>& q) {

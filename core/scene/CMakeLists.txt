@@ -21,6 +21,7 @@ add_library(undula_scene STATIC
   suggest.cpp
   tank_grid.cpp
   target.cpp
+  value_rows.cpp
   varied_values.cpp
   variation.cpp
   world_sampler.cpp)

@@ -149,6 +149,9 @@ struct Checker {
       fail(fixture.velocity != Vector3{} ? "velocity" : "angular_velocity",
            fmt::format("must be zero: walls cannot move {} yet", setting()));
     }
+    if (fixture.driven) {
+      fail("driven", fmt::format("must be false: walls cannot move {} yet", setting()));
+    }
     if (!scene.fluid) {
       return;
     }

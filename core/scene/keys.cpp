@@ -70,7 +70,7 @@ constexpr unsigned only(Shapes... shapes) {
 #define FIXTURE_KEYS(list)                                                         \
   FIXTURE_KEY(list, scale, positive), FIXTURE_KEY(list, position, finite),         \
       FIXTURE_KEY(list, orientation, finite), FIXTURE_KEY(list, velocity, finite), \
-      FIXTURE_KEY(list, angular_velocity, finite)
+      FIXTURE_KEY(list, angular_velocity, finite), FIXTURE_KEY(list, driven, finite)
 
 // NOLINTEND(bugprone-macro-parentheses)
 

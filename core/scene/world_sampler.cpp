@@ -2,51 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+#include <map>
 
 #include <fmt/format.h>
 
 #include "core/scene/suggest.hpp"
 #include "core/scene/target.hpp"
+#include "core/scene/value_rows.hpp"
 
 namespace undula {
 namespace {
 
-// Stored results are reproduced from their seed, so these three functions must never change.
-
-/// Output number `counter` of the SplitMix64 generator (Steele, Lea and Flood 2014) from `state`.
-std::uint64_t split_mix(std::uint64_t state, std::uint64_t counter) {
-  std::uint64_t bits = state + (counter + 1) * 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
-
+// Stored results are reproduced from their seed, so this must never change.
 std::uint64_t stream_of(std::uint64_t seed, std::string_view key) {
   std::uint64_t state = split_mix(seed, 0);
   for (const unsigned char letter : key) {
     state = split_mix(state, letter);
   }
   return state;
-}
-
-/// In [0, 1).
-double unit_draw(std::uint64_t state, std::uint64_t counter) {
-  return static_cast<double>(split_mix(state, counter) >> 11) * 0x1p-53;
-}
-
-double draw_number(const Variation& variation, std::uint64_t state) {
-  const double a = variation.numbers[0];
-  const double b = variation.numbers[1];
-  const double unit = unit_draw(state, 0);
-  if (variation.kind == Variation::Kind::normal) {  // Box-Muller
-    const double angle = 2 * std::numbers::pi * unit_draw(state, 1);
-    return a + b * std::sqrt(-2 * std::log(1 - unit)) * std::cos(angle);
-  }
-  const double value = variation.kind == Variation::Kind::uniform
-                           ? a + (b - a) * unit
-                           : std::exp(std::lerp(std::log(a), std::log(b), unit));
-  return std::clamp(value, a, b);  // Rounding can pass an end.
 }
 
 struct Rule {
@@ -58,8 +31,21 @@ struct Rule {
   std::int64_t length = 1;  ///< Of an axis.
   std::int64_t stride = 1;  ///< Worlds from one value of an axis to the next.
 
-  bool draws_for_each_copy() const {
-    return target.group && !target.moves_group() && variation.kind != Variation::Kind::axis;
+  bool is_draw() const {
+    return variation.kind != Variation::Kind::axis && variation.kind != Variation::Kind::column;
+  }
+
+  bool draws_for_each_copy() const { return target.group && !target.moves_group() && is_draw(); }
+
+  /// Without its slot and offset.
+  DrawRule draw_rule(std::size_t copy) const {
+    return {variation.kind,
+            0,
+            variation.numbers[0],
+            variation.numbers[1],
+            0,
+            bounds_of(*target.key, false),
+            streams[draws_for_each_copy() ? copy : 0]};
   }
 };
 
@@ -85,8 +71,7 @@ std::span<double> numbers_of(const Scene& scene, const Target& target, std::size
 }
 
 double draw_in_range(const Rule& rule, std::size_t copy, std::int64_t world, std::int64_t episode) {
-  const double number =
-      draw_number(rule.variation, split_mix(split_mix(rule.streams[copy], world), episode));
+  const double number = draw_number(rule.draw_rule(copy), world, episode);
   if (const Range& range = rule.target.key->range; !range.contains(number)) {
     refuse(rule.variation.source,
            fmt::format("{} must be {}, but world {} draws {}; use a smaller sigma or a draw with "
@@ -108,9 +93,11 @@ void apply_rule(const Scene& scene, const Rule& rule, std::int64_t world, std::i
     }
     return;
   }
-  if (rule.variation.kind == Variation::Kind::axis) {
+  if (!rule.is_draw()) {
+    const std::vector<double>& listed =
+        rule.variation.rows ? *rule.variation.rows : rule.variation.numbers;
     const std::size_t index = world / rule.stride % rule.length;
-    std::copy_n(&rule.variation.numbers[index * target.count], target.count, columns.begin());
+    std::copy_n(&listed[index * target.count], target.count, columns.begin());
   } else {
     columns[0] = draw_in_range(rule, 0, world, episode);
   }
@@ -181,6 +168,23 @@ struct WorldSampler::Parts {
   std::vector<CopyKey> copy_keys;
   std::vector<Target> copy_targets;
   std::int64_t grid_size = 1;
+
+  /// Groups go first, so that the rule of one copy takes the place of its group's.
+  template <class Function>
+  void for_each_rule(Function&& function) const {
+    for (const bool groups : {true, false}) {
+      for (const Rule& rule : rules) {
+        if (rule.target.group == groups) {
+          function(rule);
+        }
+      }
+    }
+  }
+
+  void draw_unchecked(std::int64_t world, std::int64_t episode, WorldValues& values) const {
+    values = shared;
+    for_each_rule([&](const Rule& rule) { apply_rule(scene, rule, world, episode, values); });
+  }
 };
 
 WorldSampler::WorldSampler(const Scene& scene) : parts_(std::make_unique<Parts>()) {
@@ -211,6 +215,8 @@ WorldSampler::WorldSampler(const Scene& scene) : parts_(std::make_unique<Parts>(
       rule->length = static_cast<std::int64_t>(rule->variation.numbers.size() / rule->target.count);
       rule->stride = parts.grid_size;
       parts.grid_size *= rule->length;
+    } else if (rule->variation.rows) {
+      rule->length = static_cast<std::int64_t>(rule->variation.rows->size() / rule->target.count);
     }
   }
 }
@@ -248,16 +254,8 @@ void WorldSampler::draw(std::int64_t world, WorldValues& values, std::int64_t ep
   if (world < 0) {
     refuse("", fmt::format("a world's index must be 0 or more, not {}", world));
   }
-  values = parts_->shared;
+  parts_->draw_unchecked(world, episode, values);
   const Scene& scene = parts_->scene;
-  // Groups go first, so that the rule of one copy takes the place of its group's.
-  for (const bool groups : {true, false}) {
-    for (const Rule& rule : parts_->rules) {
-      if (rule.target.group == groups) {
-        apply_rule(scene, rule, world, episode, values);
-      }
-    }
-  }
   for (std::size_t i = 0; i < values.bodies.size(); ++i) {
     if (!normalise(values.bodies[i].orientation)) {
       refuse(scene.bodies[i].source,
@@ -277,6 +275,57 @@ void WorldSampler::draw(std::int64_t world, WorldValues& values, std::int64_t ep
                          pulse.stop, world, pulse.start));
     }
   }
+}
+
+ValueLayout WorldSampler::layout() const {
+  return layout_of(parts_->scene);
+}
+
+void WorldSampler::draw_rows(std::int64_t first, std::span<double> rows) const {
+  const std::size_t each = layout().count;
+  WorldValues values;
+  for (std::size_t done = 0; done * each < rows.size(); ++done) {
+    parts_->draw_unchecked(first + static_cast<std::int64_t>(done), 0, values);
+    flatten(values, rows.subspan(done * each, each));
+  }
+}
+
+std::vector<DrawRule> WorldSampler::draw_rules() const {
+  const Scene& scene = parts_->scene;
+  std::map<int, DrawRule> by_slot;
+  parts_->for_each_rule([&](const Rule& rule) {
+    const Target& target = rule.target;
+    const Slots slots = slots_of(scene, target, parts_->shared);
+    for (int copy = 0; copy < slots.copies; ++copy) {
+      const int slot = slots.first + copy * slots.stride;
+      if (!rule.is_draw()) {
+        by_slot.erase(by_slot.lower_bound(slot), by_slot.lower_bound(slot + slots.components));
+        continue;
+      }
+      DrawRule& draw = by_slot[slot] = rule.draw_rule(copy);
+      draw.slot = slot;
+      if (target.moves_group()) {
+        draw.offset = scene.bodies[target.object.index + copy].offset[target.first];
+      }
+    }
+  });
+  std::vector<DrawRule> rules;
+  rules.reserve(by_slot.size());
+  for (const auto& [slot, rule] : by_slot) {
+    rules.push_back(rule);
+  }
+  return rules;
+}
+
+Parameter WorldSampler::find_parameter(std::string_view key) const {
+  const Target target = find_varied_target(parts_->scene, {std::string(key), {}, {}, {}});
+  const Scene& scene = parts_->scene;
+  const bool moves = target.key->name == "velocity" || target.key->name == "angular_velocity";
+  if (moves && target.object.table == Table::body &&
+      !scene.bodies[target.object.index].fix.empty()) {
+    refuse("", fmt::format("{} is zero in every world, because `fix` holds the body", key));
+  }
+  return {slots_of(scene, target, parts_->shared), target.group, target.key->range.words};
 }
 
 }  // namespace undula

@@ -2,10 +2,14 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <undula/scene.hpp>
+
+#include "core/host/values.hpp"
 
 namespace undula {
 
@@ -26,6 +30,15 @@ struct CopyKey {
   std::string name;
   std::int64_t copies = 0;
 };
+
+/// A key that can differ from world to world.
+struct Parameter {
+  Slots slots;
+  bool group;              ///< Whether it names all copies of a body.
+  std::string_view words;  ///< Its bounds, for messages.
+};
+
+ValueLayout layout_of(const Scene& scene);
 
 /// Scales a quaternion to unit length. False if it is zero.
 bool normalise(Quaternion& orientation);
@@ -55,6 +68,17 @@ class WorldSampler {
   /// Allocates nothing when `values` is reused. Throws InputError, naming the key and the world,
   /// if a draw is out of its key's range.
   void draw(std::int64_t world, WorldValues& values, std::int64_t episode = 0) const;
+
+  ValueLayout layout() const;
+
+  /// The values of consecutive worlds in episode 0, as many as `rows` holds.
+  void draw_rows(std::int64_t first, std::span<double> rows) const;
+
+  /// What changes in a row from one episode to the next.
+  std::vector<DrawRule> draw_rules() const;
+
+  /// Throws InputError for a key that the scene lacks or that cannot vary.
+  Parameter find_parameter(std::string_view key) const;
 
  private:
   struct Parts;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/figure/host.hpp"
+#include "core/host/backend_worlds.hpp"
 #include "core/tank/model.hpp"
 
 // What a backend implements for tank worlds, in the manner of core/batch/backend.hpp.
@@ -19,19 +20,13 @@ struct TankRecords {
   figure::HostArrays memory;
 };
 
-class BackendTankBatch {
+class BackendTankBatch : public BackendWorlds {
  public:
-  virtual ~BackendTankBatch() = default;
-
   virtual void write_worlds(std::int64_t first, const TankRecords& records) = 0;
   virtual TankRecords read_worlds(std::int64_t first, std::int64_t count) = 0;
 
-  /// Allocates nothing and, on a GPU, does not wait.
-  virtual void step(std::int64_t count) = 0;
-  virtual void wait() = 0;
-
-  /// The values are in the host's memory.
-  virtual void transfer(const Transfer& transfer) = 0;
+  /// Queues probe_faces() for one world of a fluid with figures. `out` is on the device.
+  virtual void probe_faces(std::int64_t world, double* out) = 0;
 };
 
 template <class Real>

@@ -165,6 +165,27 @@ void add_motors(const Scene& scene, const Drive& drive, FigureTables& tables) {
   ++tables.drives;
 }
 
+/// A joint with several drives, as a ball joint may have, has the target "joint:drive" for each.
+void name_targets(const Scene& scene, FigureTables& tables) {
+  const FigureModel model = tables.view();
+  for (int figure = 0; figure < model.count.figures; ++figure) {
+    Range& shown = tables.figures[figure].motors;
+    shown.first = static_cast<int>(tables.shown_motors.size());
+    for (int index = 0; index < model.count.motors; ++index) {
+      const MotorModel& motor = tables.motors[index];
+      if (figure_of(model, tables.joints[motor.joint]) != figure) {
+        continue;
+      }
+      const Drive& drive = scene.drives[motor.drive];
+      const bool shared = std::ranges::count(tables.motors, motor.joint, &MotorModel::joint) > 1;
+      tables.names[figure].targets.push_back(drive.joints[motor.order] +
+                                             (shared ? ":" + drive.name : ""));
+      tables.shown_motors.push_back(index);
+    }
+    shown.end = static_cast<int>(tables.shown_motors.size());
+  }
+}
+
 }  // namespace
 
 std::string describe_figure(const Scene& scene, int figure) {
@@ -197,6 +218,7 @@ TankModel compile_tank(const Scene& scene, std::vector<std::string>& warnings) {
   for (const Drive& drive : scene.drives) {
     add_motors(scene, drive, tables);
   }
+  name_targets(scene, tables);
   if (figure > 1) {
     warnings.push_back(fmt::format(
         "the scene's {} bodies and articulations touch the walls, but pass through each other",

@@ -3,8 +3,7 @@
 #include <fmt/core.h>
 #include <undula/error.hpp>
 
-#include "core/batch/prepare.hpp"
-#include "core/batch/worlds.hpp"
+#include "core/fluid/probe.hpp"
 #include "core/tank/compile.hpp"
 
 namespace undula::tank {
@@ -22,22 +21,22 @@ std::vector<std::int64_t> cells_shape(const TankModel& model, bool vectors) {
   return shape;
 }
 
+template <class Real>
+void size_for(PreparedTank& prepared, const Scene& scene) {
+  const TankModelView view = prepared.model.view();
+  size_preparation(prepared, scene, bytes_per_world<Real>(view), bytes_per_gang<Real>(view));
+}
+
 }  // namespace
 
 PreparedTank prepare_tank(const Scene& scene, const BatchOptions& options) {
-  check_scene(scene);
-  PreparedTank prepared{{}, {}, batch_size(scene, options), options.first_world, 0, {}};
-  prepared.chosen = choose_backend(options.backend, options.device);
+  PreparedTank prepared{begin_preparation(scene, options), {}};
   prepared.model = compile_tank(scene, prepared.warnings);
   if (scene.fluid) {
     add_fluid(scene, *scene.fluid, options.first_world, prepared.size.worlds, prepared.model,
               prepared.warnings);
   }
-  const TankModelView view = prepared.model.view();
-  const bool single = options.precision == Precision::float32;
-  prepared.bytes_per_world = single ? bytes_per_world<float>(view) : bytes_per_world<double>(view);
-  check_fit(*prepared.chosen.backend, prepared.size.worlds, prepared.bytes_per_world,
-            single ? bytes_per_gang<float>(view) : bytes_per_gang<double>(view));
+  (options.precision == Precision::float32 ? size_for<float> : size_for<double>)(prepared, scene);
   check_tank_starts(scene, prepared.model, options.first_world, prepared.size.worlds,
                     prepared.warnings);
   return prepared;
@@ -45,15 +44,8 @@ PreparedTank prepare_tank(const Scene& scene, const BatchOptions& options) {
 
 std::unique_ptr<BackendTankBatch> start_tank_batch(const Scene& scene,
                                                    const PreparedTank& prepared) {
-  constexpr std::int64_t staging_bytes = 1 << 22;
-  const std::int64_t piece = max<std::int64_t>(1, staging_bytes / prepared.bytes_per_world);
-  const std::int64_t worlds = prepared.size.worlds;
   auto batch = prepared.chosen.backend->create_tank_batch(prepared.model, prepared.size);
-  const WorldSampler sampler(scene);
-  for (std::int64_t first = 0; first < worlds; first += piece) {
-    batch->write_worlds(first, start_tanks(sampler, prepared.model, prepared.first_world + first,
-                                           min(piece, worlds - first)));
-  }
+  start_once(*batch, scene, prepared);
   return batch;
 }
 
@@ -69,14 +61,21 @@ std::vector<std::int64_t> field_shape(const TankModel& model, Field field, int b
       return {bodies, 4};
     case Field::energy:
       return {3};
+    case Field::enabled:
+      return {bodies};
     case Field::modal:
+    case Field::modal_velocity:
       check_body(body, bodies);
       return {0};
     case Field::vertices:
+    case Field::vertex_forces:
       return {count(&figure::FigureLayout::vertices), 3};
     case Field::joints:
       return {count(&figure::FigureLayout::positions)};
+    case Field::joint_targets:
+      return {count(&figure::FigureLayout::motors)};
     case Field::joint_velocities:
+    case Field::joint_forces:
       return {count(&figure::FigureLayout::dofs)};
     case Field::link_poses:
       return {count(&figure::FigureLayout::links), 7};
@@ -85,6 +84,12 @@ std::vector<std::int64_t> field_shape(const TankModel& model, Field field, int b
     case Field::fluid_velocity:
     case Field::pressure:
       return cells_shape(model, field == Field::fluid_velocity);
+    case Field::fixture_poses:
+    case Field::fixture_targets:
+      throw InputError(
+          fmt::format("there are no {}: walls cannot be driven in a scene with an [[articulation]] "
+                      "or a [fluid]",
+                      field_name(field)));
     default:
       return {bodies, 3};
   }
@@ -92,28 +97,21 @@ std::vector<std::int64_t> field_shape(const TankModel& model, Field field, int b
 
 std::vector<double> read_field(BackendTankBatch& batch, const TankModel& model, std::int64_t worlds,
                                Field field, int body) {
-  const std::int64_t each = values_in(field_shape(model, field, body));
-  std::vector<double> values(worlds * each);
-  if (each > 0) {
-    batch.transfer({Transfer::Kind::read, field, body, 0, worlds, each, values.data()});
-  }
-  return values;
+  return read_once(batch, field, body, worlds, values_in(field_shape(model, field, body)));
 }
 
-void read_reports(BackendTankBatch& batch, std::int64_t first, std::span<WorldReport> out) {
-  std::vector<double> values(out.size() * report_values);
-  batch.transfer(
-      {Transfer::Kind::report, {}, 0, first, std::ssize(out), report_values, values.data()});
-  const double* at = values.data();
-  for (WorldReport& report : out) {
-    report = {.status = static_cast<WorldStatus>(at[status_value]),
-              .max_penetration = at[penetration_value],
-              .couple_faces = at[faces_value],
-              .sampled_faces = at[samples_value],
-              .pressure_iterations = at[iterations_value],
-              .substeps = at[substeps_value]};
-    at += report_values;
+std::vector<double> read_faces(BackendTankBatch& batch, const TankModel& model,
+                               std::int64_t world) {
+  const std::int64_t count = std::int64_t{values_per_face} * model.fluid.capacity.faces;
+  if (count == 0) {
+    return {};
   }
+  Memory& memory = batch.memory();
+  auto* room = allocate<double>(memory, count);
+  batch.probe_faces(world, room);
+  std::vector<double> values = download(memory, room, count);
+  memory.release(room);
+  return values;
 }
 
 }  // namespace undula::tank

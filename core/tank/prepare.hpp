@@ -4,19 +4,14 @@
 
 #include <undula/batch.hpp>
 
-#include "core/batch/backends.hpp"
+#include "core/batch/worlds.hpp"
 #include "core/tank/backend.hpp"
 
 namespace undula::tank {
 
 /// A scene that has passed every check, and the backend that will run it.
-struct PreparedTank {
-  ChosenBackend chosen;
+struct PreparedTank : Preparation {
   TankModel model;
-  BatchSize size;
-  std::int64_t first_world;
-  std::int64_t bytes_per_world;
-  std::vector<std::string> warnings;
 };
 
 PreparedTank prepare_tank(const Scene& scene, const BatchOptions& options);
@@ -31,6 +26,7 @@ std::vector<std::int64_t> field_shape(const TankModel& model, Field field, int b
 std::vector<double> read_field(BackendTankBatch& batch, const TankModel& model, std::int64_t worlds,
                                Field field, int body = 0);
 
-void read_reports(BackendTankBatch& batch, std::int64_t first, std::span<WorldReport> out);
+/// One world's couple faces, as [face][FaceValue].
+std::vector<double> read_faces(BackendTankBatch& batch, const TankModel& model, std::int64_t world);
 
 }  // namespace undula::tank

@@ -2,6 +2,7 @@
 
 #include "core/figure/substep.hpp"
 #include "core/fluid/observe.hpp"
+#include "core/fluid/probe.hpp"
 #include "core/fluid/step.hpp"
 #include "core/tank/gang.hpp"
 #include "core/tank/views.hpp"
@@ -161,6 +162,16 @@ UNDULA_TEAM void step_world(Gang& gang, const TankView<Real>& tank, std::int64_t
     measure_energy(gang, fluid);
   }
   gang.once([&] { tank.arrays.progress[world] = progress; });
+}
+
+/// The first stages of the next substep, which change nothing: see probe_faces().
+template <class Gang, class Real>
+UNDULA_TEAM void probe_world(Gang& gang, const TankView<Real>& tank, std::int64_t world,
+                             double* out, const TankSpace<Real>& space) {
+  const Figures figures = bind_figures(tank, world, space);
+  place(gang, figures);
+  probe_faces(gang, bind_fluid(tank.model.fluid, tank.arrays.fluid, world, &space.fluid), figures,
+              out);
 }
 
 }  // namespace undula::tank

@@ -21,6 +21,30 @@ class StoredTankBatch : public BackendTankBatch {
     });
   }
 
+  Memory& memory() override { return memory_; }
+
+  void read_reports(std::int64_t first, std::span<WorldReport> out) override {
+    const TankArrays<Real>& arrays = view_.arrays;
+    const std::int64_t count = std::ssize(out);
+    const auto progress = download(memory_, arrays.progress + first, count);
+    const auto conditions = download(memory_, arrays.figures.conditions + first, count);
+    const auto fluids = view_.model.cell_count > 0
+                            ? download(memory_, arrays.fluid.states + first, count)
+                            : std::vector<FluidState>(count);
+    for (std::int64_t i = 0; i < count; ++i) {
+      const auto mean = [](std::int64_t total, std::int64_t terms) {
+        return static_cast<double>(total) / max(1.0, static_cast<double>(terms));
+      };
+      const std::int64_t substeps = progress[i].substeps;
+      out[i] = {.status = progress[i].status,
+                .max_penetration = conditions[i].max_penetration,
+                .couple_faces = mean(fluids[i].faces, substeps),
+                .sampled_faces = mean(fluids[i].samples, substeps),
+                .pressure_iterations = mean(fluids[i].iterations, substeps),
+                .substeps = mean(substeps, progress[i].clock)};
+    }
+  }
+
   void write_worlds(std::int64_t first, const TankRecords& records) override {
     auto block = records.memory.blocks.begin();
     for_each_record(view_.arrays, view_.model, [&]<class T>(T* array, std::int64_t entries) {

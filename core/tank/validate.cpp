@@ -33,8 +33,8 @@ double motion_difference(const TankTwins& twins) {
   }
   std::vector<WorldReport> expected(twins.worlds);
   std::vector<WorldReport> found(twins.worlds);
-  read_reports(*twins.reference, 0, expected);
-  read_reports(*twins.tested, 0, found);
+  twins.reference->read_reports(0, expected);
+  twins.tested->read_reports(0, found);
   const bool same =
       std::ranges::equal(expected, found, {}, &WorldReport::status, &WorldReport::status);
   return same ? error : largest<double>;
@@ -79,9 +79,11 @@ void compare_dry_figures(const Scene& scene, const TankTwins& twins, Validation&
 
 /// The faces of all worlds, as [face][FaceValue].
 std::vector<double> read_faces(const TankTwins& twins, BackendTankBatch& batch) {
-  const std::int64_t each = std::int64_t{values_per_face} * twins.model.fluid.capacity.faces;
-  std::vector<double> values(twins.worlds * each);
-  batch.transfer({Transfer::Kind::faces, {}, 0, 0, twins.worlds, each, values.data()});
+  std::vector<double> values;
+  for (std::int64_t world = 0; world < twins.worlds; ++world) {
+    const std::vector<double> own = tank::read_faces(batch, twins.model, world);
+    values.insert(values.end(), own.begin(), own.end());
+  }
   return values;
 }
 

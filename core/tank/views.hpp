@@ -75,28 +75,4 @@ UNDULA_HOST_DEVICE Figures bind_figures(const TankView<Real>& tank, std::int64_t
   return {model, state_of(tank.arrays.figures, model.count, world), space.figures};
 }
 
-/// What a call moves between consecutive worlds and an array of doubles.
-struct Transfer {
-  enum class Kind : std::int32_t { read, write, report, faces };
-
-  Kind kind;
-  Field field;
-  int body;
-  std::int64_t first_world;
-  std::int64_t worlds;
-  std::int64_t values_per_world;
-  double* values;
-};
-
-/// The numbers of a world's report: see WorldReport.
-enum ReportValue : std::int32_t {
-  status_value,
-  penetration_value,
-  faces_value,
-  samples_value,
-  iterations_value,
-  substeps_value,
-  report_values
-};
-
 }  // namespace undula::tank

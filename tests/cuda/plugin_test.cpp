@@ -54,7 +54,7 @@ TEST_F(EmulatedPlugin, ValidationLaunchesEveryKernel) {
   scene.simulation.duration = 0.008;
   Scene alone = thrown_balls(1);
   alone.simulation.duration = 0.008;
-  const std::vector<const char*> kernels{"step_crowds",        "step_worlds",   "observe_worlds",
+  const std::vector<const char*> kernels{"step_crowds",        "step_worlds",   "read_parts",
                                          "report_worlds",      "detect_worlds", "bound_centres",
                                          "assign_codes",       "link_nodes",    "fit_boxes",
                                          "gather_coordinates", "place_vertices"};

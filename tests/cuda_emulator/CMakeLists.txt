@@ -18,7 +18,7 @@ undula_add_emulator_part(undula_emulator_runtime
   runtime/streams.cpp
   doubles/cublas.cpp doubles/cuda_device.cpp doubles/cuda_memory.cpp doubles/cuda_streams.cpp
   doubles/cusolver.cpp doubles/cusparse.cpp doubles/dense.cpp doubles/eigen_libraries.cpp
-  doubles/sort.cpp doubles/thrust.cpp)
+  doubles/host_calls.cpp doubles/sort.cpp doubles/thrust.cpp)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 target_link_libraries(undula_emulator_runtime PRIVATE Eigen3::Eigen)
 undula_add_emulator_part(undula_emulator_plain checks/none.cpp)

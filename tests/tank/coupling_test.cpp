@@ -2,6 +2,7 @@
 
 #include "core/figure/substep.hpp"
 #include "core/tank/compile.hpp"
+#include "core/tank/prepare.hpp"
 #include "cpu_reference/gang.hpp"
 #include "tests/tank/figures.hpp"
 
@@ -16,7 +17,8 @@ class AddedMass {
  public:
   AddedMass(const Scene& scene, double density, double added, double drag = 0)
       : model_(compile_tank(scene, warnings_)),
-        records_(start_tanks(WorldSampler(scene), model_, 0, 1)),
+        records_(start_tank_batch(scene, prepare_tank(scene, {.backend = BackendKind::cpu}))
+                     ->read_worlds(0, 1)),
         host_(model_.figures),
         added_(added),
         drag_(drag),

@@ -190,6 +190,7 @@ class Batch {
   const std::vector<std::string>& warnings() const;
 
  private:
+  friend struct BatchParts;
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };
