@@ -325,7 +325,8 @@ TEST_P(AccessStages, EveryKindOfAccessLeavesWorldsThatStep) {
   Scene scene = free_bar(6);
   scene.simulation.worlds = 2;
   draw_uniform(scene, "body.density", 500, 900);
-  add_block(scene, {0.1, 0.1, 0.1}, {0, 0, 0.08}).velocity = {0, 0, -0.1};
+  add_block(scene, {0.1, 0.1, 0.1}, {0, 0, 0.08});
+  scene.simulation.gravity = {0, 0, -gravity};
   add_plane(scene).position = {0, 0, -0.03};
   scene.obstacles[0].driven = true;
   Batch batch = start(scene);
