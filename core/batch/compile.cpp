@@ -8,6 +8,7 @@
 #include <undula/modes_file.hpp>
 
 #include "core/batch/saved_basis.hpp"
+#include "core/io/mesh_data.hpp"
 #include "core/math/arrays.hpp"
 
 namespace undula {
@@ -41,7 +42,7 @@ SolidFile solid_mesh(const Geometry& geometry) {
     case Shape::torus:
       return {make_torus(geometry.radius, geometry.tube_radius, geometry.resolution), {}, {}};
     default:
-      return read_solid(geometry.mesh);
+      return io::read_solid_of(geometry);
   }
 }
 
@@ -118,7 +119,7 @@ int ModelBuilder::find_or_read_shape(const Body& body) {
 }
 
 ModelBuilder::Source ModelBuilder::read_source(const Body& body) {
-  if (body.geometry.shape == Shape::mesh && is_modes_file(body.geometry.mesh)) {
+  if (body.geometry.shape == Shape::mesh && io::holds_modes(body.geometry)) {
     return {&body, {}, read_saved_basis(body)};
   }
   SolidFile file = solid_mesh(body.geometry);

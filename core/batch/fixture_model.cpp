@@ -8,6 +8,7 @@
 #include "core/batch/compile.hpp"
 #include "core/crowd/fixtures.hpp"
 #include "core/geometry/surface_cleaning.hpp"
+#include "core/io/mesh_data.hpp"
 #include "core/math/arrays.hpp"
 #include "core/scene/suggest.hpp"
 
@@ -21,14 +22,14 @@ SurfaceMesh fixture_surface(const Geometry& geometry, std::vector<std::string>& 
   if (geometry.shape != Shape::mesh) {
     return boundary_surface(solid_mesh(geometry).mesh);
   }
-  SurfaceFile file = read_surface(geometry.mesh);
+  SurfaceFile file = io::read_surface_of(geometry);
   warnings.insert(warnings.end(), file.warnings.begin(), file.warnings.end());
   // Contact needs to know the edges inside a face as such, but not which way a face points. A
   // repeated face may be the wall between two solids.
   SurfaceMesh mesh = std::move(file.mesh);
   geometry::clean_surface(mesh, geometry::DuplicateFaces::keep);
   if (mesh.triangles.empty()) {
-    throw InputError(fmt::format("{}: no triangle has any area", geometry.mesh.string()));
+    throw InputError(fmt::format("{}: no triangle has any area", io::mesh_name(geometry)));
   }
   return mesh;
 }

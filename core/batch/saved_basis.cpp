@@ -7,6 +7,7 @@
 #include <undula/modes_file.hpp>
 
 #include "core/geometry/region.hpp"
+#include "core/io/mesh_data.hpp"
 
 namespace undula {
 namespace {
@@ -18,13 +19,13 @@ std::string describe_region(const std::string& fix) {
 }  // namespace
 
 ModalBasis read_saved_basis(const Body& body) {
-  ModesFile file = read_modes_file(body.geometry.mesh);
+  ModesFile file = io::read_modes_of(body.geometry);
   const auto require = [&](bool agrees, std::string_view key, const auto& own, const auto& saved) {
     if (!agrees) {
       throw InputError(fmt::format(
           "{0} is {1}, but the modes file {2} has {3}; leave `{0}` out, or make the file again "
           "from its mesh with `undula modes --out`",
-          key, own, body.geometry.mesh.string(), saved));
+          key, own, io::mesh_name(body.geometry), saved));
     }
   };
   const int resolution = body.geometry.resolution;
