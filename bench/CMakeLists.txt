@@ -4,7 +4,7 @@ add_library(undula_bench_meshes STATIC bumpy_spheres.cpp)
 target_link_libraries(undula_bench_meshes PUBLIC undula_headers)
 
 add_executable(undula_bench collision.cpp main.cpp stages.cpp)
-target_link_libraries(undula_bench PRIVATE undula::undula undula_bench_meshes benchmark::benchmark)
+target_link_libraries(undula_bench PRIVATE undula_internal undula_bench_meshes benchmark::benchmark)
 target_sources(undula_bench PRIVATE sampling.cpp ../tests/sampling/figure.cpp)
 target_link_libraries(undula_bench PRIVATE undula_baselines)
 
@@ -13,7 +13,7 @@ find_library(EMBREE_LIBRARY embree3)
 if(EMBREE_INCLUDE_DIR AND EMBREE_LIBRARY)
   add_executable(undula_compare_collision compare_collision.cpp embree_peer.cpp)
   target_include_directories(undula_compare_collision SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
-  target_link_libraries(undula_compare_collision PRIVATE undula::undula undula_bench_meshes
+  target_link_libraries(undula_compare_collision PRIVATE undula_internal undula_bench_meshes
                                                          ${EMBREE_LIBRARY})
 endif()
 

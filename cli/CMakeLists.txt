@@ -12,7 +12,7 @@ add_executable(undula_cli
   run_command.cpp
   terminal.cpp)
 set_target_properties(undula_cli PROPERTIES OUTPUT_NAME undula)
-target_link_libraries(undula_cli PRIVATE undula::undula CLI11::CLI11 fmt::fmt
+target_link_libraries(undula_cli PRIVATE undula::undula undula_headers CLI11::CLI11 fmt::fmt
                                          nlohmann_json::nlohmann_json)
 # Nothing here is hot, and the two header libraries take far longer to compile at -O3.
 target_compile_options(undula_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <undula/articulation.hpp>
+#include <undula/inspect.hpp>
 #include <undula/modes_file.hpp>
 #include <undula/surface.hpp>
 
@@ -11,9 +12,6 @@
 #include "cli/inspect_model.hpp"
 #include "cli/json.hpp"
 #include "cli/terminal.hpp"
-#include "core/geometry/enclosure.hpp"
-#include "core/geometry/tet_topology.hpp"
-#include "core/io/solid_surface.hpp"
 
 namespace undula::cli {
 namespace {
@@ -34,10 +32,10 @@ void inspect_surface(const Arguments& arguments) {
   SurfaceFile file = read_surface(arguments.file);
   const int faces = file.face_of_triangle.back() + 1;
   const std::size_t triangles = file.mesh.triangles.size();
-  SolidFile solid = io::to_solid(std::move(file), arguments.file);
+  SolidFile solid = repair_surface(std::move(file), arguments.file);
   const SurfaceMesh& surface = solid.surface;
-  const geometry::Enclosure enclosure = geometry::measure_enclosure(surface);
-  const bool closed = enclosure.open_edges == 0;
+  const double enclosed = std::abs(enclosed_volume(surface));
+  const bool closed = open_edge_count(surface) == 0;
   add_size_warning(arguments.file, surface, solid.warnings);
   std::ranges::for_each(solid.warnings, print_warning);
   if (arguments.json) {
@@ -48,7 +46,7 @@ void inspect_surface(const Arguments& arguments) {
     json["triangles"] = triangles;
     json["kept_triangles"] = surface.triangles.size();
     json["closed"] = closed;
-    json["volume"] = std::abs(enclosure.volume);
+    json["volume"] = enclosed;
     json["size"] = bounding_size(surface);
     json["warnings"] = solid.warnings;
     print_json(json);
@@ -59,7 +57,7 @@ void inspect_surface(const Arguments& arguments) {
   const std::size_t kept = surface.triangles.size();
   print_row("Triangles", fmt::format("{} from {}{}", triangles, counted(faces, "face", "faces"),
                                      kept < triangles ? fmt::format("; {} kept", kept) : ""));
-  print_measures(surface, std::abs(enclosure.volume));
+  print_measures(surface, enclosed);
 }
 
 void inspect_tets(const Arguments& arguments) {
@@ -69,7 +67,7 @@ void inspect_tets(const Arguments& arguments) {
     return;
   }
   // Elsewhere, modal analysis says this.
-  if (const int parts = geometry::find_parts(mesh).count; parts > 1) {
+  if (const int parts = part_count(mesh); parts > 1) {
     warnings.push_back(fmt::format(
         "{}: kept {} disconnected parts, which share no face, as one body", arguments.file, parts));
   }

@@ -1,29 +1,30 @@
 // `undula modes`.
 
+#include <strings.h>
+
 #include <algorithm>
 #include <utility>
 
 #include <undula/error.hpp>
+#include <undula/inspect.hpp>
 #include <undula/modes_file.hpp>
 #include <undula/surface.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/terminal.hpp"
-#include "core/embedding/embed.hpp"
-#include "core/fem/resources.hpp"
-#include "core/geometry/region.hpp"
-#include "core/io/contents.hpp"
-#include "core/io/read_mesh.hpp"
-#include "core/io/replace_file.hpp"
 
 namespace undula::cli {
 namespace {
 
 bool is_other_mesh(const std::filesystem::path& path) {
   std::error_code ignored;
-  return (is_surface_file(path) || io::is_volume_file(path)) && exists(path, ignored) &&
+  return (is_surface_file(path) || is_tet_mesh_file(path)) && exists(path, ignored) &&
          !is_modes_file(path);
+}
+
+bool has_vtu_extension(const std::filesystem::path& path) {
+  return strcasecmp(path.extension().c_str(), ".vtu") == 0;
 }
 
 /// Refuses a name that cannot be written before the solve, and not after it.
@@ -42,7 +43,7 @@ void check_outputs(const Arguments& arguments) {
   for (const std::optional<std::string>& name : {arguments.out, arguments.shapes}) {
     if (name) {
       take(*name);
-      io::prepare_to_write(*name);
+      prepare_output_file(*name);
     }
   }
   // It might be the other half of a TetGen pair, or a file that the mesh includes.
@@ -50,7 +51,7 @@ void check_outputs(const Arguments& arguments) {
     throw InputError(
         fmt::format("{}: --out would replace this mesh; name another file", out.string()));
   }
-  if (arguments.shapes && io::lower_case_extension(*arguments.shapes) != ".vtu") {
+  if (arguments.shapes && !has_vtu_extension(*arguments.shapes)) {
     throw InputError(
         fmt::format("{}: --shapes writes a VTU file, which ParaView knows by the extension .vtu",
                     *arguments.shapes));
@@ -87,7 +88,7 @@ ModesFile solve(const Arguments& arguments, std::vector<std::string>& warnings) 
     file.basis = embedded ? compute_embedded_modes(solid.surface, options, extras)
                           : compute_modes_with(solid.mesh, options, extras);
     if (embedded && file.basis.unknowns == 0) {  // Without modes, it has built no tets.
-      file.basis.unknowns = embedding::count_unknowns(solid.surface, options);
+      file.basis.unknowns = embedded_unknown_count(solid.surface, options);
     }
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", arguments.file, error.what()));
@@ -101,7 +102,7 @@ ModesFile solve(const Arguments& arguments, std::vector<std::string>& warnings) 
 ModesFile recall(const Arguments& arguments) {
   ModesFile file = read_modes_file(arguments.file);
   const ModalOptions& asked = arguments.modal;
-  fem::check_backend({.backend = arguments.batch.backend});
+  check_modal_backend({.backend = arguments.batch.backend});
   const auto require = [&](const std::string& option, bool agrees, const auto& saved) {
     if (arguments.given.contains(option) && !agrees) {
       throw InputError(
@@ -113,7 +114,7 @@ ModesFile recall(const Arguments& arguments) {
   require("--poisson", asked.poisson == file.poisson, file.poisson);
   require("--order", asked.order == file.order, file.order);
   require("--resolution", asked.resolution == file.resolution, file.resolution);
-  require("--fix", geometry::same_region(arguments.fix, file.fix), fmt::format("'{}'", file.fix));
+  require("--fix", is_same_fix(arguments.fix, file.fix), fmt::format("'{}'", file.fix));
   require("--count", asked.count <= file.basis.mode_count(), file.basis.mode_count());
   check_outputs(arguments);
 

@@ -1,4 +1,5 @@
-# Each folder builds one library; `undula` joins them.
+# Each folder builds one library; `undula_internal` joins them, for tests of private code, and
+# cmake/library.cmake makes the shared library of that.
 find_package(fmt REQUIRED)
 
 add_subdirectory(geometry)
@@ -14,6 +15,7 @@ add_subdirectory(figure)
 add_subdirectory(tank)
 add_subdirectory(collision)
 add_subdirectory(sampling)
+add_subdirectory(inspect)
 add_subdirectory(c_api)
 
 # Apart from the solver, so that its tests build without it.
@@ -22,8 +24,18 @@ target_link_libraries(undula_placement PUBLIC undula_headers undula_scene undula
                       PRIVATE fmt::fmt)
 target_link_libraries(undula_batch PRIVATE undula_placement)
 
-add_library(undula INTERFACE)
-add_library(undula::undula ALIAS undula)
-target_link_libraries(undula INTERFACE undula_c undula_run undula_batch undula_scene undula_fem
-                                       undula_io undula_embedding undula_geometry undula_collision
-                                       undula_articulation undula_sampling)
+add_library(undula_internal INTERFACE)
+target_link_libraries(undula_internal INTERFACE
+  undula_c
+  undula_run
+  undula_batch
+  undula_scene
+  undula_fem
+  undula_io
+  undula_embedding
+  undula_geometry
+  undula_collision
+  undula_articulation
+  undula_sampling
+  undula_inspect
+)

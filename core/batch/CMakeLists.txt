@@ -7,6 +7,6 @@ target_link_libraries(
   PRIVATE undula_cpu fmt::fmt ${CMAKE_DL_LIBS})
 
 # Apart from the batch, because modal analysis loads the plug-in too.
-add_library(undula_plugin STATIC plugin.cpp)
+add_library(undula_plugin STATIC library_folder.cpp plugin.cpp)
 target_link_libraries(undula_plugin PRIVATE undula_headers fmt::fmt ${CMAKE_DL_LIBS})
 target_link_libraries(undula_batch PRIVATE undula_plugin)

@@ -8,6 +8,8 @@
 #include <fmt/core.h>
 #include <undula/error.hpp>
 
+#include "core/batch/library_folder.hpp"
+
 namespace undula {
 namespace {
 
@@ -21,16 +23,13 @@ fs::path find_plugin() {
   if (dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL) == nullptr) {
     throw Error("no NVIDIA driver is installed (libcuda.so.1 was not found)");
   }
-  std::error_code unknown;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
-  for (const fs::path& place : {folder.parent_path() / "lib", folder}) {
-    if (fs::path plugin = place / "libundula_cuda.so"; fs::exists(plugin, unknown)) {
-      return plugin;
-    }
+  if (const std::optional<fs::path> plugin = find_beside("libundula_cuda.so")) {
+    return *plugin;
   }
   throw Error(
-      "libundula_cuda.so was not found; build with the CUDA Toolkit, or name it in "
-      "UNDULA_CUDA_PLUGIN");
+      fmt::format("libundula_cuda.so was not found in {}; build with the CUDA Toolkit, or name it "
+                  "in UNDULA_CUDA_PLUGIN",
+                  library_folder().string()));
 }
 
 }  // namespace

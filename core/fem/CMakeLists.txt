@@ -30,6 +30,9 @@ if(UNDULA_USE_MUMPS AND UNDULA_MUMPS_INCLUDE AND UNDULA_MUMPS AND UNDULA_SERIAL_
   set_source_files_properties(mumps_factorisation.cpp native_libraries.cpp PROPERTIES
     COMPILE_DEFINITIONS "UNDULA_MUMPS_FILE=\"${mumps_file}\";UNDULA_BLAS_FILE=\"${openblas_file}\"")
   target_include_directories(undula_fem SYSTEM PRIVATE ${UNDULA_MUMPS_INCLUDE})
+  # For cmake/install.cmake.
+  set_target_properties(undula_fem PROPERTIES UNDULA_MUMPS_FILE ${mumps_file}
+                                              UNDULA_BLAS_FILE ${openblas_file})
   message(STATUS "Modal solver: MUMPS with serial OpenBLAS")
 else()
   message(STATUS "Modal solver: Eigen LDLT (MUMPS with serial OpenBLAS is faster)")

@@ -5,11 +5,33 @@
 #include <filesystem>
 #include <system_error>
 
+#include "core/batch/library_folder.hpp"
+
 namespace undula::fem {
 
 #ifdef UNDULA_MUMPS_FILE
 
 namespace {
+
+struct Files {
+  std::filesystem::path blas;
+  std::filesystem::path mumps;
+  bool bundled = false;
+
+  bool exist() const {
+    std::error_code ignored;
+    return std::filesystem::exists(blas, ignored) && std::filesystem::exists(mumps, ignored);
+  }
+};
+
+/// The copies that an archive or a wheel carries, by the names that cmake/bundle.cmake gives them,
+/// or else the system's files that the build found.
+Files find_files() {
+  const std::filesystem::path folder = library_folder() / "undula";
+  const Files carried{folder / "libundula-openblas.so", folder / "libundula-dmumps.so", true};
+  return folder.is_absolute() && carried.exist() ? carried
+                                                 : Files{UNDULA_BLAS_FILE, UNDULA_MUMPS_FILE};
+}
 
 /// The libraries stay loaded until the process ends.
 void* open_library(const std::filesystem::path& path) {
@@ -17,16 +39,18 @@ void* open_library(const std::filesystem::path& path) {
 }
 
 NativeLibraries load() {
-  const std::filesystem::path blas_file = UNDULA_BLAS_FILE;
-  void* blas = open_library(blas_file);
+  const Files files = find_files();
+  void* blas = open_library(files.blas);
   if (blas == nullptr) {
     return {};
   }
-  // MUMPS asks for these two by name. Once the serial ones are loaded they answer to it, whatever
-  // the system's default is.
-  open_library(blas_file.parent_path() / "libblas.so.3");
-  open_library(blas_file.parent_path() / "liblapack.so.3");
-  void* mumps = open_library(UNDULA_MUMPS_FILE);
+  if (!files.bundled) {
+    // MUMPS asks for these two by name. Once the serial ones are loaded they answer to it, whatever
+    // the system's default is.
+    open_library(files.blas.parent_path() / "libblas.so.3");
+    open_library(files.blas.parent_path() / "liblapack.so.3");
+  }
+  void* mumps = open_library(files.mumps);
   if (mumps == nullptr) {
     return {};
   }
@@ -38,9 +62,7 @@ NativeLibraries load() {
 }  // namespace
 
 bool native_libraries_present() {
-  std::error_code ignored;
-  return std::filesystem::exists(UNDULA_MUMPS_FILE, ignored) &&
-         std::filesystem::exists(UNDULA_BLAS_FILE, ignored);
+  return find_files().exist();
 }
 
 const NativeLibraries* load_native_libraries() {

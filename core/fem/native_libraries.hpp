@@ -24,7 +24,8 @@ struct NativeLibraries {
   void* dmumps_c = nullptr;
 };
 
-/// Whether the build found them and their files are still there. Loads nothing.
+/// Whether the build found them, and their files are beside the library or still where they were.
+/// Loads nothing.
 bool native_libraries_present();
 
 /// Null where they cannot be loaded.

@@ -6,6 +6,7 @@ build_packages=(
   libeigen3-dev libmetis-dev libmumps-seq-dev libopenblas-serial-dev
   libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libcli11-dev libpugixml-dev zlib1g-dev
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev locales
+  patchelf pkg-config python3
 )
 
 install_build_packages() {

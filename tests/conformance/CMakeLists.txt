@@ -1,5 +1,5 @@
 add_library(undula_test_scenes STATIC crowds.cpp gauge.cpp scenes.cpp)
-target_link_libraries(undula_test_scenes PUBLIC undula::undula)
+target_link_libraries(undula_test_scenes PUBLIC undula_internal)
 
 if(UNDULA_HAVE_CUDA)
   set(cuda_cases PLUGIN undula_cuda_emulated)

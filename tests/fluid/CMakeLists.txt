@@ -1,7 +1,7 @@
 find_package(fmt REQUIRED)
 
 add_library(undula_test_flows STATIC flows.cpp)
-target_link_libraries(undula_test_flows PUBLIC undula::undula PRIVATE fmt::fmt)
+target_link_libraries(undula_test_flows PUBLIC undula_internal PRIVATE fmt::fmt)
 target_compile_options(undula_test_flows PRIVATE -O1)
 
 target_sources(undula_tank_conformance PRIVATE bodies_test.cpp flow_test.cpp swimming_test.cpp
@@ -15,7 +15,7 @@ target_compile_options(undula_fluid_validation PRIVATE -O1)
 
 # One substep's stages under each coupling, for the tests below and for scripts/bench --coupling.
 add_library(undula_test_coupling STATIC coupled_world.cpp posed_figure.cpp sampling_errors.cpp)
-target_link_libraries(undula_test_coupling PUBLIC undula::undula PRIVATE undula_baselines)
+target_link_libraries(undula_test_coupling PUBLIC undula_internal PRIVATE undula_baselines)
 target_include_directories(undula_test_coupling PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(undula_test_coupling PRIVATE -O1)
 # It is timed, and shares template instances with the backend's baseline kernels.

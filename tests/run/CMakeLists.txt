@@ -2,7 +2,7 @@ find_package(nlohmann_json 3 REQUIRED)
 
 undula_add_test(run_test
   SOURCES figure_results_test.cpp files_test.cpp run_test.cpp schedule_test.cpp
-  LIBRARIES undula::undula nlohmann_json::nlohmann_json)
+  LIBRARIES undula_internal nlohmann_json::nlohmann_json)
 
 # A locale with a decimal comma, which few machines have installed.
 find_package(fmt REQUIRED)

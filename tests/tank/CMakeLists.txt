@@ -6,7 +6,7 @@ endif()
 undula_add_test(undula_tank_conformance
   SOURCES ../conformance/fixture.cpp accelerations_test.cpp contact_test.cpp coupling_test.cpp
           drives_test.cpp figures.cpp motion_test.cpp worlds_test.cpp
-  LIBRARIES undula::undula
+  LIBRARIES undula_internal
   ${cuda_cases})
 
 if(UNDULA_HAVE_CUDA)

@@ -9,6 +9,7 @@
 #include <undula/devices.hpp>
 #include <undula/error.hpp>
 #include <undula/figure_dynamics.hpp>
+#include <undula/inspect.hpp>
 #include <undula/mesh.hpp>
 #include <undula/mesh_data.hpp>
 #include <undula/modal_stepper.hpp>
