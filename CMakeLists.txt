@@ -19,6 +19,7 @@ option(UNDULA_INSTALL "Install the command, headers and CMake package too" ${PRO
 option(UNDULA_FUZZ "Build the fuzz targets with libFuzzer, which needs Clang" OFF)
 set(UNDULA_CUDA ${cuda_default} CACHE STRING
     "Build the CUDA plug-in: AUTO (where nvcc is found), ON or OFF")
+set(UNDULA_PYTHON "" CACHE FILEPATH "A Python that has nanobind, to build the package for")
 set(UNDULA_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")
 
 if(SKBUILD)
@@ -38,6 +39,9 @@ if(PROJECT_IS_TOP_LEVEL OR UNDULA_INSTALL)
   add_subdirectory(cli)
 else()
   add_subdirectory(cli EXCLUDE_FROM_ALL)
+endif()
+if(SKBUILD OR UNDULA_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(UNDULA_BUILD_TESTS)

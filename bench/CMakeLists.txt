@@ -8,6 +8,9 @@ target_link_libraries(undula_bench PRIVATE undula_internal undula_bench_meshes b
 target_sources(undula_bench PRIVATE sampling.cpp ../tests/sampling/figure.cpp)
 target_link_libraries(undula_bench PRIVATE undula_baselines)
 
+add_executable(undula_step_loop EXCLUDE_FROM_ALL step_loop.cpp)
+target_link_libraries(undula_step_loop PRIVATE undula::undula)
+
 find_path(EMBREE_INCLUDE_DIR embree3/rtcore.h)
 find_library(EMBREE_LIBRARY embree3)
 if(EMBREE_INCLUDE_DIR AND EMBREE_LIBRARY)

@@ -58,3 +58,9 @@ python_environment() {
     --requirement "$requirements" >&2
   echo "$wanted" >"$folder/installed.txt"
 }
+
+# From then on, the default preset builds and tests the Python package too.
+install_python_packages() {
+  install_packages python3-dev
+  python_environment "${root:?}/build/venv/python" "$root/python/requirements.txt"
+}

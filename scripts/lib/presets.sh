@@ -21,6 +21,11 @@ configure() {
   if [[ -n ${UNDULA_CUDA:-} && $preset == default ]]; then
     options+=("-DUNDULA_CUDA=$UNDULA_CUDA")
   fi
+  if [[ $preset == default ]]; then
+    local python=$root/build/venv/python/bin/python
+    [[ -x $python && -e $root/build/venv/python/installed.txt ]] || python=
+    options+=("-DUNDULA_PYTHON=$python")
+  fi
   # The code is kept free of GCC 12's warnings. Another compiler's should not stop a user's build.
   if [[ -z ${CI:-} && $("${CXX:-c++}" -dumpversion) != 12 ]]; then
     options+=(-DUNDULA_WERROR=OFF)
