@@ -231,6 +231,23 @@ double volume_about_origin(const SurfaceMesh& mesh) {
   return sum / 6;
 }
 
+/// A warped polygon's volume depends on its diagonals. The manifest's are those of a fan about the
+/// first corner, even where that folds over a concave quad's notch, so its figures need fans too.
+/// The edges inside a polygon come twice, in opposite directions, and add no volume.
+SurfaceMesh as_fans(const SurfaceFile& file) {
+  SurfaceMesh fans{file.mesh.vertices, {}};
+  std::int32_t first_corner = 0;
+  for (std::size_t end = file.mesh.triangles.size(), i = end; i-- > 0;) {
+    const auto [a, b, c] = file.mesh.triangles[i];
+    if (i + 1 == end || file.face_of_triangle[i] != file.face_of_triangle[i + 1]) {
+      first_corner = a;  // Of a polygon's last triangle.
+    }
+    fans.triangles.insert(fans.triangles.end(),
+                          {{first_corner, a, b}, {first_corner, b, c}, {first_corner, c, a}});
+  }
+  return fans;
+}
+
 TEST(PublicSurfaces, EachHasTheTrianglesAndTheVolumeOfTheManifest) {
   const std::filesystem::path manifest = data_file("meshes/manifest.tsv");
   if (manifest.empty()) {
@@ -250,16 +267,14 @@ TEST(PublicSurfaces, EachHasTheTrianglesAndTheVolumeOfTheManifest) {
     }
     SCOPED_TRACE(cell[0]);
     ++surfaces;
-    const SurfaceMesh written = read_surface(path).mesh;
+    const SurfaceFile file = read_surface(path);
+    const SurfaceMesh& written = file.mesh;
     const SurfaceMesh solid = read_solid(path).surface;
-    // The manifest splits every polygon as a fan, which folds four nearly flat, concave quads of
-    // this file. Their other diagonals take away the tets that their corners span.
-    const double unfolded = cell[0] == "spot_quads.obj" ? -5.272e-7 : 0;
-    const double listed = std::stod(cell[8]) + unfolded;
+    const double listed = std::stod(cell[8]);
     const double tolerance = 1e-8 * listed;  // The manifest has nine digits.
     EXPECT_EQ(written.vertices.size(), std::stoul(cell[5]));
     EXPECT_EQ(solid.triangles.size(), std::stoul(cell[7]));
-    EXPECT_NEAR(volume_about_origin(written), listed, tolerance);
+    EXPECT_NEAR(volume_about_origin(as_fans(file)), listed, tolerance);
     const bool closed = geometry::measure_enclosure(solid).open_edges == 0;
     EXPECT_EQ(closed, cell[0] != "teapot_open.stl");
     if (cell[0] == "multibody_ascii.stl") {
@@ -267,7 +282,7 @@ TEST(PublicSurfaces, EachHasTheTrianglesAndTheVolumeOfTheManifest) {
       // whose corners give these areas and lengths, to four digits.
       EXPECT_NEAR(enclosed_volume(solid), 0.008048 * 0.7392 + 0.02102 * 0.07, 5e-6);
     } else if (closed) {
-      EXPECT_NEAR(enclosed_volume(solid), listed, tolerance);
+      EXPECT_NEAR(enclosed_volume(solid), volume_about_origin(written), tolerance);
     }
   }
   EXPECT_GE(surfaces, 7);
