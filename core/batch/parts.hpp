@@ -6,6 +6,10 @@
 
 namespace undula {
 
+namespace snapshot {
+struct Signature;
+}  // namespace snapshot
+
 /// What a Batch is made of.
 struct BatchParts {
   BatchParts(const Scene& given, const BatchOptions& options, const ModalCallback& on_progress);
@@ -32,6 +36,7 @@ struct BatchParts {
   std::int64_t checked_end;
   StreamHandle stream = nullptr;
   std::unique_ptr<LiveWorlds> live;
+  std::shared_ptr<const snapshot::Signature> signature;  ///< Null until it is first needed.
 };
 
 struct Batch::Parts : BatchParts {

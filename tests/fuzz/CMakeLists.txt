@@ -43,3 +43,10 @@ undula_add_fuzz_target(region undula_geometry)
 
 undula_add_fuzz_target(overrides undula_scene)
 undula_add_fuzz_target(scene undula_scene)
+
+undula_add_fuzz_target(snapshot undula::undula ZLIB::ZLIB)
+target_compile_definitions(fuzz_snapshot PRIVATE UNDULA_FIXTURES="${PROJECT_SOURCE_DIR}/tests/snapshot")
+if(TEST FuzzSeeds.snapshot)
+  set_tests_properties(FuzzSeeds.snapshot PROPERTIES
+                       ENVIRONMENT "UNDULA_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+endif()
