@@ -26,7 +26,7 @@ def in_python(batch: undula.Batch, steps: int, with_view: bool) -> tuple[float, 
     batch.wait()
     seconds = time.perf_counter() - start
     del tensor
-    return seconds, float(batch.read("position").flat[-1])
+    return seconds, float(batch.read("position", out=np.empty(batch.shape("position"))).flat[-1])
 
 
 def in_cpp(program: subprocess.Popen[str], steps: int, with_view: bool) -> tuple[float, float]:

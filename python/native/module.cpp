@@ -88,7 +88,9 @@ void bind_memory(nb::module_& module) {
 }  // namespace
 
 nb::str text_of(std::string_view message) {
-  PyObject* text = PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "backslashreplace");
+  const auto size = static_cast<Py_ssize_t>(message.size());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.
+  PyObject* text = PyUnicode_DecodeUTF8(message.data(), size, "backslashreplace");
   if (text == nullptr) {
     throw nb::python_error();
   }

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from undula import _dlpack, _native
 from undula._streams import NOTHING, Borrowed, Queue
-from undula.arrays import Array, convert, host_span
+from undula.arrays import Array, convert, host_span, type_name
 from undula.errors import InputError
 
 Input = ArrayLike | _dlpack.Producer
@@ -66,7 +66,7 @@ def host_array(
     array = to_numpy(what, values)
     if array.dtype == bool and types is FLAG:
         array = array.view(np.uint8)
-    elif array.dtype.name not in types or not array.dtype.isnative:
+    elif type_name(array.dtype) not in types:
         array = convert(what, array, np.dtype(types[0]))
     if spread and shape is not None and array.shape in ((), shape[1:]):
         array = np.broadcast_to(array, tuple(map(int, shape)))
@@ -86,14 +86,14 @@ def _in_place(
     sharing = None
     on_device = gpu is not None
     if isinstance(array, Array):
-        name, frozen = array.dtype.name, not array._writeable
+        name, frozen = type_name(array.dtype), not array._writeable
         tensor = _dlpack.Tensor(array, array._span.address, array.shape, name, True, frozen)
         sharing = array._sharing if on_device else None
         # For the CPU backend the host is the device, so that a Buffer acts alike on both.
         on_device = on_device or not queue.on_gpu
     elif isinstance(array, np.ndarray):
         dense, frozen = array.flags.c_contiguous, not array.flags.writeable
-        name = str(array.dtype)
+        name = type_name(array.dtype)
         tensor = _dlpack.Tensor(array, array.ctypes.data, array.shape, name, dense, frozen)
     elif hasattr(array, "__dlpack__"):
         tensor = _dlpack.take(array, queue.stream if on_device else None)
@@ -140,7 +140,7 @@ def target(queue: Queue, what: str, out: object, types: Types, shape: Shape) -> 
 def mask(queue: Queue, flags: Input | None, count: int) -> Borrowed:
     if flags is not None and not isinstance(flags, Array) and on_gpu("the mask", flags) is None:
         flags = to_numpy("the mask", flags)
-        if flags.dtype.name not in FLAG:
+        if type_name(flags.dtype) not in FLAG:
             raise InputError(
                 f"the mask: the array holds {flags.dtype}, but must hold bool or uint8"
             )
@@ -154,7 +154,7 @@ def selection(queue: Queue, noun: str, chosen: object, count: int) -> Borrowed:
     if which is None or isinstance(which, Array) or on_gpu(what, which) is not None:
         return mask(queue, which, count)
     indices = to_numpy(what, which)
-    if indices.dtype.name in FLAG:
+    if type_name(indices.dtype) in FLAG:
         return mask(queue, indices, count)
     if indices.ndim > 1:
         raise InputError(f"{what}: the indices have {indices.ndim} axes, but must have one")

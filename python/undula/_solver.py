@@ -1,5 +1,7 @@
 """What a batch and the three services have in common."""
 
+from typing import NoReturn
+
 from undula._streams import NativeSolver, Queue, stream_number
 from undula.device import Device
 
@@ -15,6 +17,13 @@ class Solver:
 
     def __init__(self, native: NativeSolver) -> None:
         self._queue = Queue(native)
+
+    def __reduce__(self) -> NoReturn:
+        # A shallow copy would share the state without saying so.
+        raise TypeError(
+            f"a {type(self).__name__} cannot be copied or pickled; make another, and for a batch "
+            "restore a snapshot() in it"
+        )
 
     @property
     def device(self) -> Device:

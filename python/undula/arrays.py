@@ -1,5 +1,6 @@
 """Arrays in a device's memory, which other libraries take through DLPack."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from types import SimpleNamespace
@@ -21,9 +22,15 @@ _NUMPY_METHODS = frozenset(
 )  # fmt: skip
 
 
+@functools.lru_cache(maxsize=32)
+def type_name(dtype: np.dtype[Any]) -> str:
+    """Such as "float32" or ">f4". NumPy takes longer over it than a small batch over a step."""
+    return str(dtype)
+
+
 def host_span(array: NDArray[Any]) -> _native.Span:
     """The array must be contiguous, and be kept for as long as the span is used."""
-    kind = _native.ElementType[array.dtype.name]
+    kind = _native.ElementType[type_name(array.dtype)]
     return _native.Span(array.ctypes.data, array.size, kind, False)
 
 

@@ -95,6 +95,9 @@ class Scene:
         """A copy with other values. `copies` and `spacing` can only be set while loading."""
         return Scene(self._native.changed(*_changes(overrides, meshes, models)))
 
+    def __deepcopy__(self, memo: object) -> "Scene":
+        return self
+
     def __repr__(self) -> str:
         return f"<Scene of {self.worlds} worlds with {len(self.body_names)} bodies>"
 

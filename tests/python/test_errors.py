@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -72,6 +74,8 @@ def test_each_mistake_is_explained_and_leaves_the_batch_as_it_was(scene, batch, 
             mistake(batch)
     with pytest.raises(TypeError, match="whole number"):
         batch.step(1.5)
+    with pytest.raises(TypeError, match="snapshot"):
+        copy.copy(batch)
     with pytest.raises(AttributeError):
         batch.positon = 0
     untouched = undula.Batch(scene, backend=backend)
