@@ -10,7 +10,8 @@ add_executable(undula_cli
   main.cpp
   modes_command.cpp
   run_command.cpp
-  terminal.cpp)
+  terminal.cpp
+  view_command.cpp)
 set_target_properties(undula_cli PROPERTIES OUTPUT_NAME undula)
 target_link_libraries(undula_cli PRIVATE undula::undula undula_headers CLI11::CLI11 fmt::fmt
                                          nlohmann_json::nlohmann_json)

@@ -8,6 +8,7 @@
 #include <undula/batch.hpp>
 #include <undula/collision.hpp>
 #include <undula/modes.hpp>
+#include <undula/pictures.hpp>
 
 namespace undula::cli {
 
@@ -31,12 +32,18 @@ struct Arguments {
 
   std::string second_file;
   TreeKind tree = TreeKind::lbvh;
+
+  std::vector<std::int64_t> chosen_worlds;
+  double every = 0;
+  ExportFormat format = ExportFormat::gltf;
 };
 
 Exit run_command(const Arguments& arguments);
 Exit modes_command(const Arguments& arguments);
 Exit inspect_command(const Arguments& arguments);
 Exit collide_command(const Arguments& arguments);
+Exit view_command(const Arguments& arguments);
+Exit export_command(const Arguments& arguments);
 Exit validate_command(const Arguments& arguments);
 Exit devices_command(const Arguments& arguments);
 

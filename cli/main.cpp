@@ -164,6 +164,40 @@ void add_collide_options(CLI::App& command, Arguments& arguments) {
   add_threads(command, arguments.batch.threads);
 }
 
+void add_replay_options(CLI::App& command, Arguments& arguments, const std::string& world_help) {
+  command.add_option("DIR", arguments.file, "The results of a run")->required()->type_name("");
+  const auto add_world = [&worlds = arguments.chosen_worlds](const std::string& text) {
+    const double number = to_number(text);
+    if (!(number >= 0 && number <= max_worlds && number == std::trunc(number))) {
+      throw InputError(fmt::format("--world must be a whole number from 0 up, not '{}'", text));
+    }
+    worlds.push_back(static_cast<std::int64_t>(number));
+  };
+  command.add_option("--world", world_help)->each(add_world)->take_all()->type_name("I");
+  const auto store = [&every = arguments.every](const std::string& text) {
+    every = to_number(text);
+    return every > 0;
+  };
+  add_checked(command, "--every", "Seconds between frames (default: the run's)", "a number above 0",
+              store)
+      ->type_name("X");
+  add_backend(command, arguments, "auto (the default) takes the run's, if it is present");
+  add_threads(command, arguments.batch.threads);
+}
+
+void add_view_options(CLI::App& command, Arguments& arguments) {
+  add_replay_options(command, arguments, "A world to play; repeatable (default: the first four)");
+  add_path(command, "--out", arguments.out, false, "The page to write (default: DIR/view.html)");
+}
+
+void add_export_options(CLI::App& command, Arguments& arguments) {
+  add_replay_options(command, arguments, "The world to export (default 0)");
+  add_choice(command, "--format", arguments.format, {"gltf", "vtk"},
+             "Animated glTF (the default), or VTK series for ParaView");
+  add_path(command, "--out", arguments.out, false,
+           "A .gltf or .glb file, or a folder for VTK (default: inside DIR)");
+}
+
 Exit parse_and_run(int count, char** words) {
   Arguments arguments;
   CLI::App app("Simulates thousands of worlds of elastic bodies, on CPU cores or a GPU.", "undula");
@@ -179,6 +213,9 @@ Exit parse_and_run(int count, char** words) {
     return *command;
   };
   add_run_options(add("run", run_command, "Simulate a scene and write the results"), arguments);
+  add_view_options(add("view", view_command, "Write a page that plays worlds of a run"), arguments);
+  add_export_options(add("export", export_command, "Write a world of a run as glTF or VTK"),
+                     arguments);
   add_modes_options(add("modes", modes_command, "List a mesh's natural frequencies"), arguments);
   add_mesh(add("inspect", inspect_command, "Describe a mesh or an articulated model"), arguments,
            "A mesh file of any format, or an MJCF or URDF file");

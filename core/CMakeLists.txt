@@ -9,6 +9,7 @@ add_subdirectory(fem)
 add_subdirectory(embedding)
 add_subdirectory(scene)
 add_subdirectory(run)
+add_subdirectory(view)
 add_subdirectory(batch)
 add_subdirectory(host)
 add_subdirectory(figure)
@@ -29,6 +30,7 @@ add_library(undula_internal INTERFACE)
 target_link_libraries(undula_internal INTERFACE
   undula_c
   undula_run
+  undula_view
   undula_batch
   undula_scene
   undula_fem

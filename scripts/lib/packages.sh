@@ -5,12 +5,21 @@ build_packages=(
   g++ cmake ninja-build
   libeigen3-dev libmetis-dev libmumps-seq-dev libopenblas-serial-dev
   libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libcli11-dev libpugixml-dev zlib1g-dev
+  libjs-three
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev locales
   patchelf pkg-config python3
 )
 
 install_build_packages() {
   install_packages "${build_packages[@]}"
+}
+
+# The programs that tests/view needs. Ubuntu's `chromium` is only a snap, which is left to the user.
+install_picture_packages() {
+  install_packages assimp-utils fonts-dejavu-core
+  if ! command -v chromium >/dev/null && ! grep -qsx ID=ubuntu /etc/os-release; then
+    install_packages chromium
+  fi
 }
 
 # install_packages NAME...

@@ -17,6 +17,7 @@
 #include <undula/modes_file.hpp>
 #include <undula/params.hpp>
 #include <undula/ranks.hpp>
+#include <undula/pictures.hpp>
 #include <undula/results.hpp>
 #include <undula/run.hpp>
 #include <undula/sampling.hpp>
