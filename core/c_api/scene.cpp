@@ -33,7 +33,9 @@ SceneAssets to_assets(const undula_scene_options& options) {
 }
 
 undula_scene make_scene(const undula_scene_options& options) {
-  undula_scene made{{}, to_assets(options)};
+  // Not in braces: GCC 12 destroys a nested aggregate twice if a later initialiser throws.
+  undula_scene made;
+  made.assets = to_assets(options);
   std::vector<std::string> overrides;
   for (const char* text : to_span(options.overrides, options.override_count, "`overrides`")) {
     overrides.emplace_back(require_text(text, "an override"));
@@ -170,8 +172,11 @@ undula_status undula_mesh_from_triangles(undula_array vertices, undula_array tri
 undula_status undula_mesh_from_tets(undula_array nodes, undula_array tets, int32_t nodes_per_tet,
                                     undula_mesh** mesh) {
   return create(__func__, mesh, [&] {
-    return make_mesh(
-        {.tets = {to_points(nodes, "`nodes`"), to_indices(tets, 1, "`tets`"), nodes_per_tet}});
+    MeshData data;
+    data.tets.nodes = to_points(nodes, "`nodes`");
+    data.tets.tets = to_indices(tets, 1, "`tets`");
+    data.tets.nodes_per_tet = nodes_per_tet;
+    return make_mesh(std::move(data));
   });
 }
 
