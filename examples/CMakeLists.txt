@@ -9,3 +9,5 @@ if(UNDULA_BUILD_TESTS)
   set_tests_properties(Examples.TheGaitSweepNamesItsFastestGait PROPERTIES
     PASS_REGULAR_EXPRESSION "The fastest gait:\nworld +[0-9]+ +0\\.[0-9]+ m/s.*stroke.amplitude = 0.7")
 endif()
+
+add_subdirectory(hosts)
