@@ -88,8 +88,9 @@ function(undula_copy_notices folder)
       endforeach()
     endif()
   endforeach()
-  execute_process(COMMAND dpkg-query --show ${packages} OUTPUT_FILE ${folder}/sources.txt
-                  "--showformat=\${Package}: \${source:Package} \${source:Version}\n" ERROR_QUIET)
+  set(format "\${Package}: \${source:Package} \${source:Version}\n")
+  execute_process(COMMAND dpkg-query --show --showformat ${format} ${packages}
+                  OUTPUT_FILE ${folder}/sources.txt ERROR_QUIET)
 endfunction()
 
 # BUILT is libundula.so in the build folder. LIBRARIES, PROGRAM and DOCUMENTS are places in the
