@@ -56,3 +56,6 @@ if(UNDULA_BUILD_BENCH)
 endif()
 
 include(cmake/install.cmake)
+if(for_developers)
+  include(cmake/build_time.cmake)
+endif()

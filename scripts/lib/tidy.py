@@ -6,9 +6,12 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+
+from tidy_headers import shared_headers
 
 TAKES_A_VALUE = ("-I", "-isystem", "-include", "-D", "-U")
 
@@ -60,14 +63,14 @@ def nearest_command(file: Path, commands: dict[Path, Command]) -> Command:
     return commands[max(alike, key=lambda other: len(os.path.commonpath([file, other])))]
 
 
-def tidy(file: Path, command: Command, toolkit: str) -> bool:
+def tidy(file: Path, command: Command, toolkit: str, headers: list[str]) -> bool:
     language = ["-x", "c++"]
     if command.nvcc:
         language = ["-x", "cuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
         # From CUDA 13, Thrust and CUB are in a folder that only nvcc searches by itself.
         language += ["-isystem", f"{toolkit}/include/cccl"]
     result = subprocess.run(
-        ["clang-tidy-22", "--quiet", file, "--", *language, *command.flags],
+        ["clang-tidy-22", "--quiet", file, "--", *language, *headers, *command.flags],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -93,9 +96,12 @@ def main() -> int:
         files = [file for file in files if file in commands]
     # The longest first, so that no core waits for one of them at the end.
     files.sort(key=lambda file: file.stat().st_size, reverse=True)
-    with ThreadPoolExecutor(arguments.jobs) as pool:
+    chosen = {file: nearest_command(file, commands) for file in files}
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.jobs) as pool:
+        host_flags = {file: command.flags for file, command in chosen.items() if not command.nvcc}
+        headers = shared_headers(host_flags, Path(folder), pool)
         clean = list(
-            pool.map(lambda file: tidy(file, nearest_command(file, commands), toolkit), files)
+            pool.map(lambda file: tidy(file, chosen[file], toolkit, headers.get(file, [])), files)
         )
     print(f"clang-tidy: {sum(clean)} of {len(files)} files are clean")
     return 0 if all(clean) else 1
