@@ -17,6 +17,7 @@ add_subdirectory(tank)
 add_subdirectory(snapshot)
 add_subdirectory(collision)
 add_subdirectory(sampling)
+add_subdirectory(modal)
 add_subdirectory(inspect)
 add_subdirectory(c_api)
 
@@ -40,5 +41,6 @@ target_link_libraries(undula_internal INTERFACE
   undula_collision
   undula_articulation
   undula_sampling
+  undula_modal
   undula_inspect
 )

@@ -4,6 +4,9 @@ add_library(undula_cpu STATIC backend.cpp lbvh.cpp machine.cpp thread_pool.cpp)
 target_sources(undula_cpu PRIVATE aabb4.cpp collider.cpp mesh_lbvh.cpp pair_search.cpp tank.cpp)
 target_link_libraries(undula_cpu PUBLIC undula_headers PRIVATE Threads::Threads)
 
+target_sources(undula_cpu PRIVATE modal_stepper.cpp)
+set_source_files_properties(modal_stepper.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+
 # Sample sets must be the GPU's, bit for bit.
 target_sources(undula_cpu PRIVATE sampler.cpp)
 set_source_files_properties(sampler.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno")

@@ -49,7 +49,7 @@ class PooledGang : public baseline::Gang {
 
 template <class Gang>
 int sample_with(Gang& gang, const SamplingJob& job, const tank::SamplingSpace& space) {
-  const auto face_count = static_cast<int>(job.faces.size());
+  const int face_count = job.face_count;
   gang.for_each(job.cell_count, [&](int cell) { clear_cell(space, cell); });
   gang.for_each(face_count, [&](int face) {
     tank::map_face<Gang>(space, job.rule, job.shapes.data(), job.faces[face].link,
@@ -65,6 +65,8 @@ class CpuSampler final : public BackendSampler {
  public:
   explicit CpuSampler(int threads) : threads_(threads > 0 ? threads : usable_cores()) {}
 
+  Memory& memory() override { return lasting_memory_; }
+
   void reserve(const tank::SamplingCapacity& capacity) override {
     memory_ = std::make_unique<HostMemory>();
     for_each_array(space_, capacity, [&]<class T>(T*& array, std::int64_t entries) {
@@ -72,8 +74,17 @@ class CpuSampler final : public BackendSampler {
     });
   }
 
+  int pack_faces(const FaceArrays& arrays) override {
+    for (int face = 0; face < arrays.face_count; ++face) {
+      if (!pack_face(arrays, face)) {
+        return face;
+      }
+    }
+    return tank::no_face;
+  }
+
   void sample(const SamplingJob& job, std::vector<std::int32_t>& samples) override {
-    threaded_ = threads_ > 1 && job.faces.size() >= least_faces_for_threads;
+    threaded_ = threads_ > 1 && job.face_count >= least_faces_for_threads;
     if (threaded_ && !pooled_) {
       pooled_ = std::make_unique<PooledGang>(threads_);
     }
@@ -84,18 +95,28 @@ class CpuSampler final : public BackendSampler {
     });
   }
 
-  void interpolate(std::span<const double> at_samples, std::span<double> at_faces,
-                   int components) override {
-    transfer(at_samples, at_faces, components, [&](int face, const auto* from, int spacing) {
-      return interpolated(space_.donors[face], from, spacing);
-    });
+  void copy_samples(std::int32_t* to, std::int64_t count) override {
+    std::copy_n(space_.samples, count, to);
   }
 
-  void gather_forces(std::span<const double> at_faces, std::span<double> at_samples,
-                     int components) override {
-    transfer(at_faces, at_samples, components, [&](int sample, const auto* from, int spacing) {
-      return gathered(space_, sample, from, spacing);
-    });
+  void transfer(const Transfer& transfer) override {
+    if (!transfer.from.wide || !transfer.to.wide) {
+      with_gang([&](auto& gang) {
+        gang.for_each(static_cast<int>(transfer.count), [&](int item) {
+          for (int k = 0; k < transfer.components; ++k) {
+            transfer_component(space_, transfer, item, k);
+          }
+        });
+      });
+    } else if (transfer.gathering) {
+      transfer_doubles(transfer, [&](int sample, const auto* from, int spacing) {
+        return gathered(space_, sample, from, spacing);
+      });
+    } else {
+      transfer_doubles(transfer, [&](int face, const auto* from, int spacing) {
+        return interpolated(space_.donors[face], from, spacing);
+      });
+    }
   }
 
   void read(std::span<tank::MappedFace> faces, std::span<tank::Donors> donors) override {
@@ -115,19 +136,21 @@ class CpuSampler final : public BackendSampler {
 
   /// Vectors have a loop of their own, which reads each weight once.
   template <class Formula>
-  void transfer(std::span<const double> from, std::span<double> to, int components,
-                const Formula& formula) {
-    const auto count = static_cast<int>(to.size() / components);
+  void transfer_doubles(const Transfer& transfer, const Formula& formula) {
+    const auto* from = static_cast<const double*>(transfer.from.data);
+    auto* to = static_cast<double*>(transfer.to.data);
+    const auto count = static_cast<int>(transfer.count);
+    const int components = transfer.components;
     with_gang([&](auto& gang) {
       if (components == 3) {
-        const auto* vectors = reinterpret_cast<const Vec3<double>*>(from.data());
-        auto* results = reinterpret_cast<Vec3<double>*>(to.data());
+        const auto* vectors = reinterpret_cast<const Vec3<double>*>(from);
+        auto* results = reinterpret_cast<Vec3<double>*>(to);
         gang.for_each(count, [&](int i) { results[i] = formula(i, vectors, 1); });
         return;
       }
       gang.for_each(count, [&](int i) {
         for (int k = 0; k < components; ++k) {
-          to[std::int64_t{i} * components + k] = formula(i, from.data() + k, components);
+          to[std::int64_t{i} * components + k] = formula(i, from + k, components);
         }
       });
     });
@@ -137,6 +160,7 @@ class CpuSampler final : public BackendSampler {
   bool threaded_ = false;
   baseline::Gang alone_;
   std::unique_ptr<PooledGang> pooled_;
+  HostMemory lasting_memory_;  ///< Unlike `memory_`, it outlasts reserve().
   std::unique_ptr<HostMemory> memory_;
   tank::SamplingSpace space_{};
 };

@@ -11,8 +11,10 @@ add_library(undula_cuda MODULE
   eigen_space.cpp
   eigen_sparse.cpp
   eigen_sweeps.cu
+  intersections.cu
   kernels.cu
   lbvh.cu
+  modal_stepper.cu
   pair_search.cu
   sampler.cpp
   sampling.cu

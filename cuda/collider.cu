@@ -2,9 +2,10 @@
 
 #include <limits>
 
+#include "core/collision/device.hpp"
+#include "cuda/intersections.hpp"
 #include "cuda/launch.cuh"
 #include "cuda/pair_search.hpp"
-#include "cuda/sort.hpp"
 
 namespace undula::cuda {
 namespace {
@@ -12,15 +13,30 @@ namespace {
 constexpr int block_size = 256;
 
 /// Intersections that the first query has room for.
-constexpr std::size_t first_capacity = 4096;
+constexpr std::int32_t first_capacity = 4096;
+
+constexpr unsigned long long most_intersections = std::numeric_limits<std::int32_t>::max();
+
+/// The grid of a search whose size only the device knows. It fills any GPU.
+constexpr std::int64_t most_planned_threads = std::int64_t{1} << 20;
 
 static_assert(sizeof(Vector3) == sizeof(Vec3<double>), "vertices are uploaded as they are");
 
+/// A thread owns a coordinate.
+__global__ void __launch_bounds__(block_size)
+    check_coordinates(RealSource coordinates, std::int64_t count, std::int32_t* refused) {
+  const std::int64_t i = thread_in_grid();
+  if (i < count && !(magnitude(coordinates[i]) <= largest<float>)) {
+    atomicOr(refused, 1);
+  }
+}
+
 /// A thread owns a vertex.
 __global__ void __launch_bounds__(block_size)
-    widen_vertices(const Vec3<float>* from, std::int64_t count, Vec3<double>* to) {
-  if (const std::int64_t i = thread_in_grid(); i < count) {
-    to[i] = convert<double>(from[i]);
+    take_vertices(RealSource from, std::int64_t count, const std::int32_t* refused,
+                  Vec3<double>* to) {
+  if (const std::int64_t i = thread_in_grid(); i < count && *refused == 0) {
+    to[i] = from.vector_at(3 * i);
   }
 }
 
@@ -37,45 +53,29 @@ __global__ void __launch_bounds__(block_size)
   }
 }
 
-/// The fields of an Intersection, from the least significant.
-enum class SortKey { second, first, pair };
-
-struct SortArrays {
-  std::int32_t count;
-  const Intersection* found;
-  std::uint32_t* keys;
-  std::int32_t* order;
-};
-
-/// A thread owns a place in the order so far. The first pass starts from the order of arrival.
-__global__ void __launch_bounds__(block_size) pick_keys(SortArrays sort, SortKey key) {
-  if (const std::int64_t i = thread_in_grid(); i < sort.count) {
-    if (key == SortKey::second) {
-      sort.order[i] = static_cast<std::int32_t>(i);
-    }
-    const Intersection found = sort.found[sort.order[i]];
-    const std::int32_t triangle = key == SortKey::second ? found.second : found.first;
-    sort.keys[i] = static_cast<std::uint32_t>(key == SortKey::pair ? found.pair : triangle);
-  }
-}
-
-/// A thread owns a place in the result.
-__global__ void __launch_bounds__(block_size) put_in_order(SortArrays sort, Intersection* sorted) {
-  if (const std::int64_t i = thread_in_grid(); i < sort.count) {
-    sorted[i] = sort.found[sort.order[i]];
-  }
+/// One thread.
+__global__ void report_count(const SearchPlan* plan, const unsigned long long* found,
+                             std::int32_t* count) {
+  *count =
+      plan->fault != 0 ? plan->fault : static_cast<std::int32_t>(min(*found, most_intersections));
 }
 
 /// Every stage covers all meshes or all pairs, so no count of launches depends on theirs.
-class CudaCollider final : public BackendCollider {
+class CudaCollider final : public BackendCollider, public DeviceCollider {
  public:
   explicit CudaCollider(const MeshSet& meshes)
       : first_triangle_(meshes.first_triangle),
+        vertex_count_(std::ssize(meshes.vertices)),
         forest_(first_triangle_),
-        vertices_(allocate<Vec3<double>>(memory(), std::ssize(meshes.vertices))),
+        vertices_(allocate<Vec3<double>>(memory(), vertex_count_)),
         meshes_{place(memory(), meshes.triangles), vertices_},
+        device_first_triangle_(place(memory(), first_triangle_)),
         found_count_(allocate<unsigned long long>(memory(), 1)),
-        found_(first_capacity) {
+        refused_(allocate<std::int32_t>(memory(), 1)),
+        plan_(allocate<SearchPlan>(memory(), 1)) {
+    for (std::int32_t mesh = 0; mesh < mesh_count(); ++mesh) {
+      largest_mesh_ = max(largest_mesh_, size_of_mesh(mesh));
+    }
     move_vertices(meshes.vertices);
     forest_.build();
   }
@@ -83,22 +83,37 @@ class CudaCollider final : public BackendCollider {
   /// Queued work still reads the members.
   ~CudaCollider() override { cudaStreamSynchronize(memory().stream()); }
 
+  DeviceCollider* on_device() override { return this; }
+  DeviceMemory& memory() override { return forest_.memory(); }
+
   void refit(std::span<const Vector3> vertices) override {
     move_vertices(vertices);
     forest_.refit();
   }
 
   void refit(std::span<const float> coordinates) override {
-    if (forest_.arrays().count > 0) {
+    const DeviceScope scope(memory().device());
+    if (!coordinates.empty()) {
+      memory().upload(reserve(floats_, coordinates.size()), coordinates.data(),
+                      coordinates.size_bytes());
+    }
+    queue_refit({floats_.data(), false});
+  }
+
+  void queue_refit(const RealSource& coordinates) override {
+    if (vertex_count_ > 0) {
       const DeviceScope scope(memory().device());
-      const std::int64_t count = std::ssize(coordinates) / 3;
-      memory().upload(reserve(floats_, count), coordinates.data(), coordinates.size_bytes());
-      launch(widen_vertices, cover(count, block_size), memory().stream(), floats_.data(), count,
-             vertices_);
+      clear_refusal();
+      launch(check_coordinates, cover(3 * vertex_count_, block_size), memory().stream(),
+             coordinates, 3 * vertex_count_, refused_);
+      launch(take_vertices, cover(vertex_count_, block_size), memory().stream(), coordinates,
+             vertex_count_, refused_, vertices_);
       update_boxes();
       forest_.refit();
     }
   }
+
+  bool was_refused() override { return download(memory(), refused_, 1)[0] != 0; }
 
   void rebuild() override { forest_.build(); }
   void wait() override { forest_.wait(); }
@@ -109,98 +124,115 @@ class CudaCollider final : public BackendCollider {
     if (count == 0) {
       return {};
     }
-    return download(memory(), sort_found(count, std::ssize(pairs)), count);
+    // Sized like the list, so that a count that creeps up does not allocate each time.
+    Intersection* sorted = reserve(sorted_, found_.capacity());
+    found_.sort({found_count_, count, sorted, static_cast<std::int32_t>(pairs.size()),
+                 first_triangle_.back()},
+                memory().stream());
+    return download(memory(), sorted, count);
+  }
+
+  void queue_query(const ArrayQuery& query) override {
+    const DeviceScope scope(memory().device());
+    cudaStream_t stream = memory().stream();
+    PairJob* jobs = reserve(planned_jobs_, query.pair_count);
+    planned_found_.reserve(query.capacity);
+    plan_searches({query.pairs, query.pair_count, device_first_triangle_, mesh_count(), refused_,
+                   jobs, plan_},
+                  stream);
+    const std::int64_t threads =
+        min(most_planned_threads, 1 + std::int64_t{query.pair_count} * largest_mesh_);
+    search_pairs(forest_.arrays(), meshes_,
+                 {jobs, query.pair_count, threads, planned_found_.data(),
+                  static_cast<unsigned long long>(query.capacity), found_count_, plan_},
+                 stream);
+    if (query.capacity > 0) {
+      planned_found_.sort(
+          {found_count_, query.capacity, query.intersections, query.pair_count, largest_mesh_},
+          stream);
+    }
+    launch(report_count, cover(1, 1), stream, plan_, found_count_, query.count);
   }
 
   std::vector<TreeNode> read_nodes() override { return forest_.read_nodes(); }
 
  private:
-  DeviceMemory& memory() { return forest_.memory(); }
+  std::int32_t mesh_count() const { return static_cast<std::int32_t>(first_triangle_.size()) - 1; }
+
+  std::int32_t size_of_mesh(std::int32_t mesh) const {
+    return first_triangle_[mesh + 1] - first_triangle_[mesh];
+  }
+
+  void clear_refusal() {
+    check(cudaMemsetAsync(refused_, 0, sizeof(*refused_), memory().stream()), "starting a refit");
+  }
 
   void move_vertices(std::span<const Vector3> vertices) {
-    if (forest_.arrays().count > 0) {
+    if (vertex_count_ > 0) {
       const DeviceScope scope(memory().device());
+      clear_refusal();
       memory().upload(vertices_, vertices.data(), vertices.size_bytes());
       update_boxes();
     }
   }
 
   void update_boxes() {
-    const ForestArrays& forest = forest_.arrays();
-    launch(bound_triangles, cover(forest.count, block_size), memory().stream(), meshes_, forest);
+    if (const ForestArrays& forest = forest_.arrays(); forest.count > 0) {
+      launch(bound_triangles, cover(forest.count, block_size), memory().stream(), meshes_, forest);
+    }
   }
 
   /// Fills `found_` and returns the count. If it was too small, it grows and the search is
   /// repeated.
   std::int32_t search(std::span<const MeshPair> pairs) {
-    const auto size = [&](std::int32_t mesh) {
-      return first_triangle_[mesh + 1] - first_triangle_[mesh];
-    };
     std::vector<PairJob> jobs;
     jobs.reserve(pairs.size());
     std::int64_t searches = 0;
     for (const MeshPair& pair : pairs) {
       jobs.push_back({searches, pair});
-      searches += min(size(pair.first), size(pair.second));
+      searches += min(size_of_mesh(pair.first), size_of_mesh(pair.second));
     }
     if (searches == 0) {
       return 0;
     }
     memory().upload(reserve(jobs_, jobs.size()), jobs.data(), jobs.size() * sizeof(PairJob));
+    found_.reserve(first_capacity);
     for (;;) {
+      const auto capacity = static_cast<unsigned long long>(found_.capacity());
       search_pairs(forest_.arrays(), meshes_,
                    {jobs_.data(), static_cast<std::int32_t>(jobs.size()), searches, found_.data(),
-                    found_.size(), found_count_},
+                    capacity, found_count_, nullptr},
                    memory().stream());
       const unsigned long long count = download(memory(), found_count_, 1)[0];
-      if (count > std::numeric_limits<std::int32_t>::max()) {
+      if (count > most_intersections) {
         throw Error("CUDA: " + std::to_string(count) +
                     " intersections are too many for one query; ask about fewer pairs at a time");
       }
-      if (count <= found_.size()) {
+      if (count <= capacity) {
         return static_cast<std::int32_t>(count);
       }
-      reserve(found_, count + count / 2);
+      found_.reserve(static_cast<std::int32_t>(min(most_intersections, count + count / 2)));
     }
-  }
-
-  /// Three stable sorts of the order, one for each field.
-  const Intersection* sort_found(std::int32_t count, std::int64_t pairs) {
-    cudaStream_t stream = memory().stream();
-    const LaunchShape shape = cover(count, block_size);
-    // Sized like `found_`, so that a count that creeps up does not allocate each time.
-    const auto room = static_cast<std::int32_t>(
-        min<std::size_t>(found_.size(), std::numeric_limits<std::int32_t>::max()));
-    const std::size_t bytes = max(sort_pairs_bytes(room), sort_pairs_bytes(count));
-    void* storage = reserve(sort_storage_, bytes);
-    std::uint32_t* sorted_keys = reserve(sorted_keys_, room);
-    std::int32_t* next_order = reserve(next_order_, room);
-    Intersection* sorted = reserve(sorted_, room);
-    SortArrays sort{count, found_.data(), reserve(keys_, room), reserve(order_, room)};
-    for (const SortKey key : {SortKey::second, SortKey::first, SortKey::pair}) {
-      launch(pick_keys, shape, stream, sort, key);
-      sort_pairs(storage, bytes, sort.keys, sorted_keys, sort.order, next_order, count,
-                 key_bits_for(key == SortKey::pair ? pairs : first_triangle_.back()), stream);
-      std::swap(sort.order, next_order);
-    }
-    launch(put_in_order, shape, stream, sort, sorted);
-    return sorted;
   }
 
   std::vector<std::int32_t> first_triangle_;
+  std::int64_t vertex_count_;
+  std::int32_t largest_mesh_ = 0;
   Lbvh forest_;
   Vec3<double>* vertices_;
   MeshArrays meshes_;
+  const std::int32_t* device_first_triangle_;
   unsigned long long* found_count_;
-  DeviceBuffer<Intersection> found_;
-  DeviceBuffer<Intersection> sorted_;
-  DeviceBuffer<Vec3<float>> floats_;
+  std::int32_t* refused_;
+  SearchPlan* plan_;
+  DeviceBuffer<float> floats_;
   DeviceBuffer<PairJob> jobs_;
-  DeviceBuffer<std::uint32_t> keys_;
-  DeviceBuffer<std::uint32_t> sorted_keys_;
-  DeviceBuffer<std::int32_t> order_;
-  DeviceBuffer<std::int32_t> next_order_;
-  DeviceBuffer<unsigned char> sort_storage_;
+  IntersectionList found_;
+  DeviceBuffer<Intersection> sorted_;
+
+  // Those of queue_query() stand apart, so that query() never frees what a graph uses.
+  DeviceBuffer<PairJob> planned_jobs_;
+  IntersectionList planned_found_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "cuda/pair_search.hpp"
 
+#include "core/collision/device.hpp"
 #include "core/collision/triangles.hpp"
 #include "cuda/launch.cuh"
 
@@ -64,7 +65,10 @@ class LeafWalk {
 /// A warp's triangles are neighbours in Morton order, so its threads visit much the same nodes.
 __global__ void __launch_bounds__(block_size)
     find_intersections(ForestArrays forest, MeshArrays meshes, SearchArrays search) {
-  for (std::int64_t index = thread_in_grid(); index < search.search_count; index += most_threads) {
+  const std::int64_t count =
+      search.plan != nullptr ? search.plan->search_count : search.search_count;
+  const std::int64_t threads = std::int64_t{gridDim.x} * block_size;
+  for (std::int64_t index = thread_in_grid(); index < count; index += threads) {
     const std::int32_t pair = find_job(search, index);
     const PairJob job = search.jobs[pair];
     const bool swapped =
@@ -85,7 +89,54 @@ __global__ void __launch_bounds__(block_size)
   }
 }
 
+constexpr int planners = 256;
+
+__device__ std::int32_t searches_for(const PlanArrays& arrays, const MeshPair& pair) {
+  const auto size = [&](std::int32_t mesh) {
+    return arrays.first_triangle[mesh + 1] - arrays.first_triangle[mesh];
+  };
+  return is_known(pair, arrays.mesh_count) ? min(size(pair.first), size(pair.second)) : 0;
+}
+
+/// One block, in which a thread owns a run of pairs.
+__global__ void __launch_bounds__(planners) plan_jobs(PlanArrays arrays) {
+  __shared__ std::int64_t totals[planners];
+  __shared__ bool faults[planners];
+  const std::int64_t run = (arrays.pair_count + planners - 1) / planners;
+  const std::int64_t first = run * threadIdx.x;
+  const std::int64_t end = min(first + run, std::int64_t{arrays.pair_count});
+  std::int64_t total = 0;
+  bool fault = false;
+  for (std::int64_t i = first; i < end; ++i) {
+    const MeshPair pair = arrays.pairs[i];
+    total += searches_for(arrays, pair);
+    fault = fault || !(is_known(pair, arrays.mesh_count) || is_unused(pair));
+  }
+  totals[threadIdx.x] = total;
+  faults[threadIdx.x] = fault;
+  __syncthreads();
+  total = 0;
+  for (unsigned earlier = 0; earlier < threadIdx.x; ++earlier) {
+    total += totals[earlier];
+    fault = fault || faults[earlier];
+  }
+  for (std::int64_t i = first; i < end; ++i) {
+    arrays.jobs[i] = {total, arrays.pairs[i]};
+    total += searches_for(arrays, arrays.pairs[i]);
+  }
+  if (threadIdx.x == planners - 1) {
+    const std::int32_t verdict = *arrays.refused != 0 ? count_for_bad_vertex
+                                 : fault              ? count_for_bad_pair
+                                                      : 0;
+    *arrays.plan = {verdict == 0 ? total : 0, verdict};
+  }
+}
+
 }  // namespace
+
+void plan_searches(const PlanArrays& arrays, cudaStream_t stream) {
+  launch(plan_jobs, cover(planners, planners), stream, arrays);
+}
 
 void search_pairs(const ForestArrays& forest, const MeshArrays& meshes, const SearchArrays& search,
                   cudaStream_t stream) {

@@ -17,6 +17,25 @@ struct PairJob {
   MeshPair meshes;
 };
 
+/// What the device makes of pairs that the host has not seen.
+struct SearchPlan {
+  std::int64_t search_count;
+  std::int32_t fault;  ///< 0, or the count that reports bad input. Nothing is searched then.
+};
+
+struct PlanArrays {
+  const MeshPair* pairs;
+  std::int32_t pair_count;
+  const std::int32_t* first_triangle;  ///< [mesh + 1]
+  std::int32_t mesh_count;
+  const std::int32_t* refused;  ///< Whether the last refit was.
+  PairJob* jobs;                ///< [pair]
+  SearchPlan* plan;
+};
+
+/// Queues the filling of the jobs and the plan.
+void plan_searches(const PlanArrays& arrays, cudaStream_t stream);
+
 struct SearchArrays {
   const PairJob* jobs;
   std::int32_t job_count;
@@ -24,6 +43,9 @@ struct SearchArrays {
   Intersection* found;
   unsigned long long capacity;
   unsigned long long* found_count;  ///< Goes on counting when `found` is full.
+
+  /// If there is one, it counts the searches, and `search_count` only sizes the grid.
+  const SearchPlan* plan;
 };
 
 /// Queues the search. Intersections arrive in any order.

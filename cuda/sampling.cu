@@ -117,24 +117,41 @@ __global__ void __launch_bounds__(block_size)
   }
 }
 
+__global__ void __launch_bounds__(block_size)
+    pack_given_faces(FaceArrays arrays, std::int32_t* first_bad) {
+  if (item() < arrays.face_count && !pack_face(arrays, item())) {
+    atomicMin(first_bad, item());
+  }
+}
+
+/// A thread owns a sample.
+__global__ void __launch_bounds__(block_size)
+    copy_sample_list(SamplingSpace space, std::int32_t* to, std::int64_t count) {
+  if (item() < count) {
+    to[item()] = space.samples[item()];
+  }
+}
+
+__device__ inline void transfer_own_component(const SamplingSpace& space,
+                                              const Transfer& transfer) {
+  if (const std::int64_t i = thread_in_grid(); i < transfer.count * transfer.components) {
+    transfer_component(space, transfer, static_cast<int>(i / transfer.components),
+                       static_cast<int>(i % transfer.components));
+  }
+}
+
 /// A thread owns one component of a face.
 __global__ void __launch_bounds__(block_size)
     interpolate_faces(SamplingSpace space, Transfer transfer) {
-  if (const std::int64_t i = thread_in_grid(); i < transfer.count) {
-    const int components = transfer.components;
-    transfer.to[i] =
-        interpolated(space.donors[i / components], transfer.from + i % components, components);
-  }
+  transfer.gathering = false;
+  transfer_own_component(space, transfer);
 }
 
 /// A thread owns one component of a sample.
 __global__ void __launch_bounds__(block_size)
     gather_at_samples(SamplingSpace space, Transfer transfer) {
-  if (const std::int64_t i = thread_in_grid(); i < transfer.count) {
-    const int components = transfer.components;
-    transfer.to[i] = gathered(space, static_cast<int>(i / components),
-                              transfer.from + i % components, components);
-  }
+  transfer.gathering = true;
+  transfer_own_component(space, transfer);
 }
 
 void queue_rescue(const SamplingInput& input, const SamplingSpace& space, cudaStream_t stream) {
@@ -168,13 +185,18 @@ void queue_sampling(const SamplingInput& input, const SamplingSpace& space, std:
   launch(order_takers, faces, stream, input, space);
 }
 
-void queue_interpolation(const SamplingSpace& space, const Transfer& transfer,
-                         cudaStream_t stream) {
-  launch(interpolate_faces, cover(transfer.count, block_size), stream, space, transfer);
+void queue_packing(const FaceArrays& arrays, std::int32_t* first_bad, cudaStream_t stream) {
+  launch(pack_given_faces, cover(arrays.face_count, block_size), stream, arrays, first_bad);
 }
 
-void queue_gathering(const SamplingSpace& space, const Transfer& transfer, cudaStream_t stream) {
-  launch(gather_at_samples, cover(transfer.count, block_size), stream, space, transfer);
+void queue_sample_copy(const SamplingSpace& space, std::int32_t* to, std::int64_t count,
+                       cudaStream_t stream) {
+  launch(copy_sample_list, cover(count, block_size), stream, space, to, count);
+}
+
+void queue_transfer(const SamplingSpace& space, const Transfer& transfer, cudaStream_t stream) {
+  launch(transfer.gathering ? gather_at_samples : interpolate_faces,
+         cover(transfer.count * transfer.components, block_size), stream, space, transfer);
 }
 
 }  // namespace undula::cuda

@@ -2,9 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <undula/sampling.hpp>
-
-#include "core/sampling/space.hpp"
+#include "core/sampling/backend.hpp"
 
 // The sampling array as kernels over the whole grid. Every pointer is to device memory and every
 // count at least 1. Nothing here allocates or waits.
@@ -24,17 +22,13 @@ struct SamplingInput {
 void queue_sampling(const SamplingInput& input, const tank::SamplingSpace& space,
                     std::int32_t* storage, cudaStream_t stream);
 
-/// Both arrays are [item][component].
-struct Transfer {
-  const double* from;
-  double* to;
-  std::int64_t count;  ///< The numbers in `to`.
-  int components;
-};
+/// Lowers `first_bad` to the first face that cannot be sampled.
+void queue_packing(const FaceArrays& arrays, std::int32_t* first_bad, cudaStream_t stream);
 
-void queue_interpolation(const tank::SamplingSpace& space, const Transfer& transfer,
-                         cudaStream_t stream);
-void queue_gathering(const tank::SamplingSpace& space, const Transfer& transfer,
-                     cudaStream_t stream);
+void queue_sample_copy(const tank::SamplingSpace& space, std::int32_t* to, std::int64_t count,
+                       cudaStream_t stream);
+
+void queue_transfer(const tank::SamplingSpace& space, const Transfer& transfer,
+                    cudaStream_t stream);
 
 }  // namespace undula::cuda

@@ -1,62 +1,17 @@
 #include <undula/collision.hpp>
 
-#include <algorithm>
-#include <bit>
-
 #include <fmt/core.h>
 #include <undula/error.hpp>
 
 #include "core/batch/backends.hpp"
-#include "core/collision/backend.hpp"
+#include "core/collision/checks.hpp"
+#include "core/collision/parts.hpp"
 
 namespace undula {
 namespace {
 
-/// Of vertices, triangles, meshes and pairs. It keeps the index of every tree node within 32 bits.
-constexpr std::size_t most_items = (std::size_t{1} << 30) - 1;
-
-void require_few_enough(std::size_t count, std::string_view what) {
-  if (count > most_items) {
-    throw InputError(
-        fmt::format("a collider takes at most {} {}, not {}", most_items, what, count));
-  }
-}
-
-/// The top bit is set if `value` is NaN or too large for a float. Integer arithmetic lets the
-/// compiler vectorise a loop over it.
-std::uint64_t excess(double value) {
-  return std::bit_cast<std::uint64_t>(double{largest<float>}) -
-         std::bit_cast<std::uint64_t>(magnitude(value));
-}
-
-bool in_range(std::span<const Vector3> vertices) {
-  std::uint64_t bits = 0;
-  for (const Vector3& vertex : vertices) {
-    bits |= excess(vertex[0]) | excess(vertex[1]) | excess(vertex[2]);
-  }
-  return bits >> 63 == 0;
-}
-
-bool all_finite(std::span<const float> coordinates) {
-  int bad = 0;
-  for (const float value : coordinates) {
-    bad |= static_cast<int>(!is_finite(value));
-  }
-  return bad == 0;
-}
-
-void check_vertices(std::span<const Vector3> vertices, std::span<const std::int32_t> first_vertex) {
-  if (in_range(vertices)) {
-    return;
-  }
-  const auto bad =
-      std::ranges::find_if(vertices, [](const Vector3& vertex) { return !in_range({&vertex, 1}); });
-  const std::int64_t index = bad - vertices.begin();
-  const auto start = std::ranges::upper_bound(first_vertex, index) - 1;
-  throw InputError(fmt::format(
-      "mesh {}, vertex {} is ({}, {}, {}); coordinates must be finite and within 3.4e38",
-      start - first_vertex.begin(), index - *start, (*bad)[0], (*bad)[1], (*bad)[2]));
-}
+using collision::check_vertices;
+using collision::require_few_enough;
 
 ChosenBackend choose(const ColliderOptions& options) {
   if (options.threads < 0) {
@@ -106,21 +61,19 @@ MeshSet join_meshes(std::span<const SurfaceMesh> meshes) {
   return set;
 }
 
-struct Collider::Parts {
-  Device device;
-  std::string reason;
-  std::vector<std::int32_t> first_vertex;
-  std::unique_ptr<BackendCollider> collider;
-};
+Collider::Parts::Parts(MeshSet&& meshes, const ColliderOptions& options,
+                       const ChosenBackend& chosen)
+    : device(chosen.backend->device()),
+      reason(chosen.reason),
+      first_vertex(meshes.first_vertex),
+      collider(chosen.backend->create_collider(std::move(meshes), options)),
+      on_device(collider->on_device()),
+      host_memory(on_device != nullptr ? nullptr : chosen.backend->create_memory()),
+      memory(on_device != nullptr ? on_device->memory() : *host_memory) {}
 
-Collider::Collider(std::span<const SurfaceMesh> meshes, const ColliderOptions& options)
-    : parts_(std::make_unique<Parts>()) {
+Collider::Collider(std::span<const SurfaceMesh> meshes, const ColliderOptions& options) {
   MeshSet set = join_meshes(meshes);
-  const ChosenBackend chosen = choose(options);
-  parts_->device = chosen.backend->device();
-  parts_->reason = chosen.reason;
-  parts_->first_vertex = set.first_vertex;
-  parts_->collider = chosen.backend->create_collider(std::move(set), options);
+  parts_ = std::make_unique<Parts>(std::move(set), options, choose(options));
 }
 
 Collider::Collider(Collider&&) noexcept = default;
@@ -134,6 +87,7 @@ void Collider::refit(std::span<const Vector3> vertices) {
   }
   check_vertices(vertices, parts_->first_vertex);
   parts_->collider->refit(vertices);
+  parts_->refused = false;
 }
 
 void Collider::refit(std::span<const float> coordinates) {
@@ -142,14 +96,9 @@ void Collider::refit(std::span<const float> coordinates) {
     throw InputError(fmt::format("a refit takes the {} coordinates of all meshes, not {}",
                                  3 * count, coordinates.size()));
   }
-  if (!all_finite(coordinates)) {
-    std::vector<Vector3> vertices(count);
-    for (std::size_t i = 0; i < coordinates.size(); ++i) {
-      vertices[i / 3][i % 3] = coordinates[i];
-    }
-    check_vertices(vertices, parts_->first_vertex);
-  }
+  check_vertices(coordinates, parts_->first_vertex);
   parts_->collider->refit(coordinates);
+  parts_->refused = false;
 }
 
 void Collider::rebuild() {
@@ -157,15 +106,21 @@ void Collider::rebuild() {
 }
 
 std::vector<Intersection> Collider::query(std::span<const MeshPair> pairs) {
-  require_few_enough(pairs.size(), "pairs");
-  const std::int64_t meshes = std::ssize(parts_->first_vertex) - 1;
-  for (const MeshPair& pair : pairs) {
-    if (min(pair.first, pair.second) < 0 || max(pair.first, pair.second) >= meshes) {
-      throw InputError(fmt::format("pair {} names meshes {} and {}, but the collider has {}",
-                                   &pair - pairs.data(), pair.first, pair.second, meshes));
-    }
+  collision::check_pairs(pairs, mesh_count(), false);
+  if (parts_->refused || (parts_->refitted_on_device && parts_->on_device->was_refused())) {
+    throw InputError(
+        "the last refit was refused, since a coordinate on the device was not finite or was beyond "
+        "3.4e38; refit again");
   }
   return parts_->collider->query(pairs);
+}
+
+std::int64_t Collider::mesh_count() const {
+  return std::ssize(parts_->first_vertex) - 1;
+}
+
+std::int64_t Collider::vertex_count() const {
+  return parts_->first_vertex.back();
 }
 
 const Device& Collider::device() const {

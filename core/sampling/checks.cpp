@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
+#include <utility>
 
 #include <fmt/core.h>
 #include <undula/error.hpp>
 
+#include "core/host/reals.hpp"
 #include "core/math/arrays.hpp"
+#include "core/sampling/backend.hpp"
 
 namespace undula {
 namespace {
@@ -15,7 +17,6 @@ namespace {
 // Within these limits no square of a length overflows or vanishes.
 constexpr double least_cell = 1e-12;
 constexpr double most_cell = 1e12;
-constexpr double most_cells_away = 1e15;
 
 constexpr int most_stride = 1024;
 
@@ -99,11 +100,13 @@ void check_array_size(const tank::PlacedShape& shape, const tank::SamplingRule& 
   }
 }
 
-void check_size(const ValuesAt& at, int components) {
-  if (at.values.size() != at.count * components) {
+void check_values(const Memory& memory, const ValuesAt& at, int components) {
+  if (std::cmp_not_equal(at.values.size, at.count * components)) {
     throw InputError(fmt::format("{} {}s of {} components take {} numbers, not {}", at.count,
-                                 at.name, components, at.count * components, at.values.size()));
+                                 at.name, components, at.count * components, at.values.size));
   }
+  check_array(memory, at.name == "face" ? "the values at the faces" : "the values at the samples",
+              at.values, Content::real, {at.values.size});
 }
 
 }  // namespace
@@ -142,40 +145,53 @@ void place_links(std::span<const SamplingLink> links, const tank::SamplingRule& 
   }
 }
 
+void check_face_count(std::size_t count) {
+  require_few_enough(count, "faces");
+}
+
+void refuse_face(std::size_t index, const SamplingFace& face, std::size_t links) {
+  if (face.link < 0 || std::cmp_greater_equal(face.link, links)) {
+    throw InputError(
+        fmt::format("face {} names link {}, but there are {} links", index, face.link, links));
+  }
+  throw InputError(
+      fmt::format("face {} is at {}; it must be finite and within {:g} cells of its link", index,
+                  text_of(face.centre), most_cells_away));
+}
+
 void check_faces(std::span<const SamplingFace> faces, std::span<const tank::PlacedShape> shapes,
                  double cell) {
-  require_few_enough(faces.size(), "faces");
-  const double most_squared = square(most_cells_away * cell);
+  check_face_count(faces.size());
   for (std::size_t index = 0; index < faces.size(); ++index) {
     const SamplingFace& face = faces[index];
-    if (face.link < 0 || face.link >= std::ssize(shapes)) {
-      throw InputError(fmt::format("face {} names link {}, but there are {} links", index,
-                                   face.link, shapes.size()));
-    }
-    if (!(length_squared(to_vec3(face.centre) - shapes[face.link].centre) <= most_squared)) {
-      throw InputError(
-          fmt::format("face {} is at {}; it must be finite and within {:g} cells of its link",
-                      index, text_of(face.centre), most_cells_away));
+    if (face.link < 0 || face.link >= std::ssize(shapes) ||
+        !is_near(to_vec3(face.centre), shapes[face.link], cell)) {
+      refuse_face(index, face, shapes.size());
     }
   }
 }
 
-void check_transfer(const ValuesAt& from, const ValuesAt& to, int components) {
+void check_transfer(const Memory& memory, const ValuesAt& from, const ValuesAt& to,
+                    int components) {
   if (components < 1) {
     throw InputError(fmt::format("components must be 1 or more, not {}", components));
   }
-  check_size(from, components);
-  check_size(to, components);
-  const std::less<> before;
-  if (before(from.values.data(), to.values.data() + to.values.size()) &&
-      before(to.values.data(), from.values.data() + from.values.size())) {
+  check_values(memory, from, components);
+  check_values(memory, to, components);
+  if (overlap(from.values, to.values)) {
     throw InputError("the values at the samples and at the faces must not share memory");
   }
-  if (!all_finite(from.values)) {
-    const auto bad = std::ranges::find_if(from.values, [](double v) { return !is_finite(v); });
-    const std::int64_t index = bad - from.values.begin();
-    throw InputError(fmt::format("{} {}, component {} is {}; values must be finite", from.name,
-                                 index / components, index % components, *bad));
+  const RealSource values = source_of(from.values.data, from.values);
+  if (from.values.location != Location::host ||
+      (values.wide &&
+       all_finite(std::span(static_cast<const double*>(values.data), from.values.size)))) {
+    return;
+  }
+  for (std::int64_t index = 0; index < from.values.size; ++index) {
+    if (!is_finite(values[index])) {
+      throw InputError(fmt::format("{} {}, component {} is {}; values must be finite", from.name,
+                                   index / components, index % components, values[index]));
+    }
   }
 }
 

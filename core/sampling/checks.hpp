@@ -6,6 +6,7 @@
 
 #include <undula/sampling.hpp>
 
+#include "core/batch/memory.hpp"
 #include "core/sampling/mapping.hpp"
 
 // What a Sampler accepts. Every function throws InputError.
@@ -26,16 +27,22 @@ struct PlacedLinks {
 void place_links(std::span<const SamplingLink> links, const tank::SamplingRule& rule,
                  PlacedLinks& placed);
 
+void check_face_count(std::size_t count);
+
+/// For a face that names no link, or is too far from its own.
+[[noreturn]] void refuse_face(std::size_t index, const SamplingFace& face, std::size_t links);
+
 void check_faces(std::span<const SamplingFace> faces, std::span<const tank::PlacedShape> shapes,
                  double cell);
 
 /// Values at `count` things, each of which is called a `name`.
 struct ValuesAt {
-  std::span<const double> values;
+  ConstArray values;
   std::size_t count;
   std::string_view name;
 };
 
-void check_transfer(const ValuesAt& from, const ValuesAt& to, int components);
+/// Values are looked into only if they are on the host.
+void check_transfer(const Memory& memory, const ValuesAt& from, const ValuesAt& to, int components);
 
 }  // namespace undula

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 #include <undula/error.hpp>
 
-#include "core/batch/backends.hpp"
-#include "core/sampling/backend.hpp"
-#include "core/sampling/checks.hpp"
+#include "core/sampling/parts.hpp"
 
 namespace undula {
 namespace {
@@ -35,50 +33,54 @@ int grown(int room, int needed) {
 
 }  // namespace
 
-struct Sampler::Parts {
-  SamplerOptions options;
-  ChosenBackend chosen;
-  Device device;
-  std::unique_ptr<BackendSampler> sampler;
-  tank::SamplingCapacity capacity{};
-  PlacedLinks links;
-  PlacedLinks next_links;  ///< They replace `links` once all input has been accepted.
-  std::size_t face_count = 0;
-  std::vector<std::int32_t> samples;
+void Sampler::Parts::forget() {
+  links.arrays.clear();
+  face_count = 0;
+  samples.clear();
+}
 
-  void forget() {
-    links.arrays.clear();
-    face_count = 0;
-    samples.clear();
+void Sampler::Parts::make_room(const tank::SamplingCapacity& needed) {
+  if (needed.faces <= capacity.faces && needed.shapes <= capacity.shapes &&
+      needed.cells <= capacity.cells) {
+    return;
   }
-
-  void make_room(const tank::SamplingCapacity& needed) {
-    if (needed.faces <= capacity.faces && needed.shapes <= capacity.shapes &&
-        needed.cells <= capacity.cells) {
-      return;
-    }
-    const tank::SamplingCapacity next{grown(capacity.faces, needed.faces),
-                                      grown(capacity.shapes, needed.shapes),
-                                      grown(capacity.cells, needed.cells)};
-    const std::int64_t free = chosen.backend->free_bytes() + bytes_for(capacity);
-    if (bytes_for(next) > free) {
-      throw InputError(fmt::format(
-          "{} faces and {} array cells need {} bytes, but {} has {} free; give fewer at a time",
-          needed.faces, needed.cells, bytes_for(next), device.name, free));
-    }
-    forget();
-    capacity = {};
-    sampler->reserve(next);
-    capacity = next;
+  const tank::SamplingCapacity next{grown(capacity.faces, needed.faces),
+                                    grown(capacity.shapes, needed.shapes),
+                                    grown(capacity.cells, needed.cells)};
+  const std::int64_t free = chosen.backend->free_bytes() + bytes_for(capacity);
+  if (bytes_for(next) > free) {
+    throw OutOfMemory(fmt::format(
+        "{} faces and {} array cells need {} bytes, but {} has {} free; give fewer at a time",
+        needed.faces, needed.cells, bytes_for(next), device.name, free));
   }
-};
+  forget();
+  capacity = {};
+  sampler->reserve(next);
+  capacity = next;
+}
 
-Sampler::Sampler(const SamplerOptions& options) : parts_(std::make_unique<Parts>()) {
+SamplingFace* Sampler::Parts::room_for_faces(int count) {
+  return static_cast<SamplingFace*>(
+      faces.reserve(std::int64_t{sizeof(SamplingFace)} * grown(capacity.faces, count)));
+}
+
+void Sampler::Parts::sample(const SamplingFace* given, int count) {
+  if (count > 0) {
+    make_room({count, static_cast<int>(next_links.shapes.size()), next_links.cell_count});
+  }
+  forget();
+  if (count > 0) {
+    sampler->sample(
+        {rule(), next_links.shapes, next_links.arrays, given, count, next_links.cell_count},
+        samples);
+  }
+  face_count = count;
+  std::swap(links, next_links);
+}
+
+Sampler::Sampler(const SamplerOptions& options) {
   check_options(options);
-  parts_->options = options;
-  parts_->chosen = choose_backend(options.backend, options.device);
-  parts_->device = parts_->chosen.backend->device();
-  parts_->sampler = parts_->chosen.backend->create_sampler(options.threads);
+  parts_ = std::make_unique<Parts>(options);
 }
 
 Sampler::Sampler(Sampler&&) noexcept = default;
@@ -88,20 +90,16 @@ Sampler::~Sampler() = default;
 std::span<const std::int32_t> Sampler::sample(std::span<const SamplingLink> links,
                                               std::span<const SamplingFace> faces) {
   Parts& parts = *parts_;
-  const tank::SamplingRule rule{parts.options.cell, parts.options.stride, parts.options.edge_rule};
-  PlacedLinks& next = parts.next_links;
-  place_links(links, rule, next);
-  check_faces(faces, next.shapes, rule.cell);
-  if (!faces.empty()) {
-    parts.make_room(
-        {static_cast<int>(faces.size()), static_cast<int>(links.size()), next.cell_count});
+  place_links(links, parts.rule(), parts.next_links);
+  check_faces(faces, parts.next_links.shapes, parts.options.cell);
+  const auto count = static_cast<int>(faces.size());
+  if (parts.memory.is_host() || count == 0) {
+    parts.sample(faces.data(), count);
+  } else {
+    SamplingFace* copy = parts.room_for_faces(count);
+    parts.memory.upload(copy, faces.data(), faces.size_bytes());
+    parts.sample(copy, count);
   }
-  parts.forget();
-  if (!faces.empty()) {
-    parts.sampler->sample({rule, next.shapes, next.arrays, faces, next.cell_count}, parts.samples);
-  }
-  parts.face_count = faces.size();
-  std::swap(parts.links, next);
   return parts.samples;
 }
 
@@ -111,11 +109,7 @@ std::span<const std::int32_t> Sampler::samples() const {
 
 void Sampler::interpolate(std::span<const double> at_samples, std::span<double> at_faces,
                           int components) {
-  check_transfer({at_samples, parts_->samples.size(), "sample"},
-                 {at_faces, parts_->face_count, "face"}, components);
-  if (!at_faces.empty()) {
-    parts_->sampler->interpolate(at_samples, at_faces, components);
-  }
+  interpolate_array(host_array(at_samples), host_array(at_faces), components);
 }
 
 void Sampler::interpolate(std::span<const Vector3> at_samples, std::span<Vector3> at_faces) {
@@ -124,11 +118,7 @@ void Sampler::interpolate(std::span<const Vector3> at_samples, std::span<Vector3
 
 void Sampler::gather_forces(std::span<const double> at_faces, std::span<double> at_samples,
                             int components) {
-  check_transfer({at_faces, parts_->face_count, "face"},
-                 {at_samples, parts_->samples.size(), "sample"}, components);
-  if (!at_faces.empty()) {
-    parts_->sampler->gather_forces(at_faces, at_samples, components);
-  }
+  gather_forces_array(host_array(at_faces), host_array(at_samples), components);
 }
 
 void Sampler::gather_forces(std::span<const Vector3> at_faces, std::span<Vector3> at_samples) {
@@ -169,6 +159,10 @@ std::vector<ArraySize> Sampler::array_sizes() const {
     sizes.push_back({array.width, array.height});
   }
   return sizes;
+}
+
+std::int64_t Sampler::face_count() const {
+  return static_cast<std::int64_t>(parts_->face_count);
 }
 
 const SamplerOptions& Sampler::options() const {

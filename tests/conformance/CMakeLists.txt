@@ -11,6 +11,7 @@ undula_add_test(undula_conformance
           fixture.cpp flight_test.cpp friction_test.cpp
           modes_test.cpp stability_test.cpp stages_test.cpp walls_test.cpp worlds_test.cpp
           surface_bodies_test.cpp episodes_test.cpp host_loads_test.cpp
+          service_arrays_test.cpp stepper_test.cpp
           crowded_worlds_test.cpp fixtures_test.cpp pairs_test.cpp piles_test.cpp eigen_test.cpp
           ../collision/collider_test.cpp ../collision/soups.cpp ../collision/trees_test.cpp
   LIBRARIES undula_test_scenes ${CMAKE_DL_LIBS}
@@ -20,7 +21,7 @@ if(UNDULA_HAVE_CUDA)
   add_dependencies(undula_conformance undula_cuda_checked)
   set(cache "UNDULA_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
   gtest_discover_tests(undula_conformance TEST_PREFIX "Checked"
-    TEST_FILTER "Stages.*/cuda_*:AccessStages.*/cuda_*:EigenStages.*:Trees.*/cuda_*:ListedPairs.*/cuda_*"
+    TEST_FILTER "Stages.*/cuda_*:AccessStages.*/cuda_*:EigenStages.*:Trees.*/cuda_*:ListedPairs.*/cuda_*:ArrayStages.*/cuda_*:StepperStages.*/cuda_*"
     DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     PROPERTIES ENVIRONMENT ${cache}
                ENVIRONMENT_MODIFICATION "UNDULA_CUDA_PLUGIN=set:$<TARGET_FILE:undula_cuda_checked>")

@@ -1,6 +1,7 @@
 #include <atomic>
 
 #include <gtest/gtest.h>
+#include <undula/modal_stepper.hpp>
 
 #include "cpu_reference/thread_pool.hpp"
 #include "tests/batch/environment.hpp"
@@ -42,6 +43,17 @@ TEST(CpuBackend, SteppingAllocatesNothingOnAnyNumberOfThreads) {
     EXPECT_GT(before, at_first);
     EXPECT_GT(points(batch, Field::contact_impulse)[0].z, 0);
   }
+}
+
+TEST(CpuBackend, AModalStepAllocatesNothing) {
+  ModalStepper stepper(bar_basis(8), {.backend = BackendKind::cpu, .instances = 200, .threads = 3});
+  const std::vector<float> forces(stepper.surface().vertices.size() * 3 * 200, 1);
+  std::vector<float> vertices(forces.size());
+  const std::int64_t before = allocations();
+  stepper.step(0.01, {.vertex_forces = host_array(forces)});
+  stepper.read_array(ModalField::vertices, host_array(vertices));
+  EXPECT_EQ(allocations(), before);
+  EXPECT_GT(stepper.read(ModalField::net_force).back(), 0);
 }
 
 TEST(CpuBackend, SteppingLeavesTheCallersSubnormalsAlone) {
