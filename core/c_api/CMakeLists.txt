@@ -5,3 +5,5 @@ target_compile_options(undula_c PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_link_libraries(undula_c PRIVATE undula_run undula_batch undula_scene undula_io)
 
 # The three services.
+target_sources(undula_c PRIVATE collider.cpp modal_stepper.cpp modes.cpp sampler.cpp)
+target_link_libraries(undula_c PRIVATE undula_collision undula_modal undula_sampling)

@@ -6,6 +6,6 @@ else()
   set(cuda_cases EXCLUDE "*/cuda")
 endif()
 undula_add_test(c_api_test
-  SOURCES batch_test.cpp errors_test.cpp resources_test.cpp scenes_test.cpp
+  SOURCES batch_test.cpp errors_test.cpp resources_test.cpp scenes_test.cpp services_test.cpp
   LIBRARIES undula::undula ${CMAKE_DL_LIBS}
   ${cuda_cases})

@@ -459,4 +459,6 @@ UNDULA_API undula_status undula_batch_find_body(const undula_batch* batch, const
 }
 #endif
 
+#include <undula/undula_services.h>
+
 #endif
