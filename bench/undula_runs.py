@@ -57,7 +57,10 @@ class Undula:
         return Run(json.loads(done.stdout), cpu_seconds, 1024 * int(peak_file.read_text()))
 
     def bytes_per_world(self, worlds: int, duration: float) -> float:
-        """What each further world adds to the peak resident memory."""
+        """What each further world of one chunk adds to the peak resident memory."""
         short = ("--set", f"simulation.duration={duration}", "--set", "output.fields=[]")
-        one, many = (self.run(2, "--worlds", str(count), *short) for count in (1, worlds))
+        one, many = (
+            self.run(2, "--worlds", str(count), "--chunk", str(count), *short)
+            for count in (1, worlds)
+        )
         return (many.peak_bytes - one.peak_bytes) / (worlds - 1)

@@ -24,6 +24,9 @@ struct Arguments {
   BatchOptions batch;
   std::optional<std::string> out;
   bool overwrite = false;
+  bool resume = false;
+  std::optional<std::string> params;
+  std::int64_t chunk = 0;
 
   ModalOptions modal;
   std::string fix;

@@ -120,6 +120,14 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
   add_path(command, "--out", arguments.out, true,
            "Folder for the results (default: a new one under results/)");
   command.add_flag("--overwrite", arguments.overwrite, "Replace results that the folder holds");
+  command
+      .add_flag("--resume", arguments.resume,
+                "Finish a run that was stopped; SCENE may be its folder")
+      ->excludes("--overwrite");
+  add_path(command, "--params", arguments.params, false,
+           "A CSV file of keys, with a row for each world");
+  add_count(command, "--chunk", arguments.chunk, 1, max_worlds,
+            "Worlds that step together (default: sized to memory and time)");
 }
 
 void add_mesh(CLI::App& command, Arguments& arguments, const std::string& help) {

@@ -87,23 +87,25 @@ void StatusLine::clear() {
   }
 }
 
-void StatusLine::start_bar() {
+void StatusLine::start_bar(double share_done) {
   started_ = Clock::now();
+  share_at_start_ = share_done;
 }
 
-void StatusLine::show_bar(std::int64_t done, std::int64_t steps) {
+void StatusLine::show_bar(double share, std::int64_t steps) {
   const Clock::time_point now = Clock::now();
-  if (done < steps && now - drawn_ < redraw_interval) {
+  if (share <= share_at_start_ || (share < 1 && now - drawn_ < redraw_interval)) {
     return;
   }
   drawn_ = now;
-  const double share = static_cast<double>(done) / static_cast<double>(steps);
-  const double left = std::chrono::duration<double>(now - started_).count() * (1 - share) / share;
+  const double spent = std::chrono::duration<double>(now - started_).count();
+  const double left = spent * (1 - share) / (share - share_at_start_);
   constexpr int columns_of_text = 45;
   const int width = std::clamp(usable_columns() - columns_of_text, 10, 40);
   const std::string bar(static_cast<std::size_t>(share * width), '#');
-  show(fmt::format("[{:.<{}}] {:3.0f}%  step {} of {}, {}", bar, width, std::floor(100 * share),
-                   done, steps, done < steps ? rough_duration(left) + " left" : "writing"));
+  show(fmt::format("[{:.<{}}] {:3.0f}%  step {:.0f} of {}, {}", bar, width, std::floor(100 * share),
+                   std::floor(share * static_cast<double>(steps)), steps,
+                   share < 1 ? rough_duration(left) + " left" : "writing"));
 }
 
 SolveMeter::SolveMeter(StatusLine& status)

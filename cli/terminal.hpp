@@ -37,14 +37,15 @@ class StatusLine {
   void clear();
 
   /// Starts the clock behind the time that is left.
-  void start_bar();
-  void show_bar(std::int64_t done, std::int64_t steps);
+  void start_bar(double share_done);
+  void show_bar(double share, std::int64_t steps);
 
  private:
   using Clock = std::chrono::steady_clock;
 
   bool enabled_;
   bool visible_ = false;
+  double share_at_start_ = 0;
   Clock::time_point started_;
   Clock::time_point drawn_;
 };

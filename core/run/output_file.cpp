@@ -29,10 +29,26 @@ int transfer_all(Transfer transfer, int descriptor, std::int64_t offset, std::sp
 
 }  // namespace
 
-OutputFile::OutputFile(std::filesystem::path path)
+std::filesystem::path partial_path_of(const std::filesystem::path& path) {
+  return path.string().append(partial_suffix);
+}
+
+void sync_folder(const std::filesystem::path& folder) {
+  if (const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+      descriptor >= 0) {
+    fsync(descriptor);
+    close(descriptor);
+  }
+}
+
+OutputFile::OutputFile(std::filesystem::path path, Unfinished unfinished)
     : path_(std::move(path)),
-      partial_path_(path_.string().append(partial_suffix)),
-      descriptor_(open(partial_path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+      partial_path_(partial_path_of(path_)),
+      kept_(unfinished == Unfinished::kept) {
+  if (!kept_) {
+    unlink(partial_path_.c_str());
+  }
+  descriptor_ = open(partial_path_.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
   if (descriptor_ < 0) {
     fail(errno);
   }
@@ -42,12 +58,13 @@ OutputFile::~OutputFile() {
   if (descriptor_ >= 0) {
     close(descriptor_);
   }
-  if (!finished_) {
+  if (!kept_) {
     unlink(partial_path_.c_str());
   }
 }
 
 void OutputFile::write_at(std::int64_t offset, std::span<const std::byte> bytes) {
+  synced_ = false;
   if (const int error = transfer_all(pwrite, descriptor(), offset, bytes)) {
     fail(error);
   }
@@ -64,6 +81,29 @@ void OutputFile::append(std::span<const std::byte> bytes) {
   appended_ += std::ssize(bytes);
 }
 
+std::int64_t OutputFile::size() {
+  const off_t end = lseek(descriptor(), 0, SEEK_END);
+  if (end < 0) {
+    fail(errno);
+  }
+  return end;
+}
+
+void OutputFile::cut_to(std::int64_t bytes) {
+  if (ftruncate(descriptor(), bytes) != 0) {
+    fail(errno);
+  }
+  appended_ = bytes;
+}
+
+void OutputFile::sync() {
+  // EINVAL: the file system has nothing to sync with.
+  if (!synced_ && fdatasync(descriptor()) != 0 && errno != EINVAL) {
+    fail(errno);
+  }
+  synced_ = true;
+}
+
 void OutputFile::rest() {
   // Network file systems report a full disk only on closing.
   if (descriptor_ >= 0 && close(std::exchange(descriptor_, -1)) != 0) {
@@ -72,11 +112,12 @@ void OutputFile::rest() {
 }
 
 void OutputFile::finish() {
+  sync();
   rest();
   if (std::rename(partial_path_.c_str(), path_.c_str()) != 0) {
     fail(errno);
   }
-  finished_ = true;
+  kept_ = true;
 }
 
 int OutputFile::descriptor() {

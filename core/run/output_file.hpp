@@ -14,7 +14,10 @@ inline constexpr std::string_view partial_suffix = ".partial";
 /// Every failure throws an Error that names the file.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path);
+  /// What becomes of an unfinished file: one from an earlier run, and this one if it is abandoned.
+  enum class Unfinished { removed, kept };
+
+  explicit OutputFile(std::filesystem::path path, Unfinished unfinished = Unfinished::removed);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -26,10 +29,18 @@ class OutputFile {
   void append(std::span<const std::byte> bytes);
   void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
 
+  std::int64_t size();
+
+  /// Drops all but that many bytes, after which append() goes on.
+  void cut_to(std::int64_t bytes);
+
+  /// Returns when the disk holds all that was written.
+  void sync();
+
   /// Closes the file until its next use, because a process may hold only so many open.
   void rest();
 
-  /// Closes the file and gives it its name, replacing any file of that name in one step.
+  /// Syncs the file and gives it its name, replacing any file of that name in one step.
   void finish();
 
  private:
@@ -38,9 +49,15 @@ class OutputFile {
 
   std::filesystem::path path_;
   std::filesystem::path partial_path_;
-  int descriptor_;  ///< -1 while it rests.
-  bool finished_ = false;
+  int descriptor_ = -1;  ///< -1 while it rests.
+  bool kept_;
+  bool synced_ = false;
   std::int64_t appended_ = 0;
 };
+
+std::filesystem::path partial_path_of(const std::filesystem::path& path);
+
+/// Returns when the disk holds the names of the folder's files, where the file system can tell.
+void sync_folder(const std::filesystem::path& folder);
 
 }  // namespace undula

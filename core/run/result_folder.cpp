@@ -12,6 +12,7 @@
 #include <undula/error.hpp>
 
 #include "core/run/array_requests.hpp"
+#include "core/run/journal.hpp"
 #include "core/run/output_file.hpp"
 #include "core/run/saved_run.hpp"
 
@@ -54,6 +55,10 @@ ResultFolder::ResultFolder(const fs::path& path, IfTaken if_taken, std::vector<s
     const std::string cause = std::generic_category().message(errno);
     refuse_folder(path_, fmt::format("cannot write in {}: {}", home.string(), cause));
   }
+  if (if_taken == IfTaken::resume && is_present(path_)) {
+    lock();
+    resumes_ = is_present(path_ / "run.json");
+  }
   refuse_if_taken();
 }
 
@@ -64,11 +69,11 @@ ResultFolder::~ResultFolder() {
 }
 
 std::vector<fs::path> ResultFolder::old_results() const {
-  if (if_taken_ == IfTaken::number) {
+  if (if_taken_ == IfTaken::number || resumes_) {
     return {};
   }
   // run.json is first, so that it never outlives the files that it vouches for.
-  std::vector<std::string> names{"run.json", "summary.csv"};
+  std::vector<std::string> names{"run.json", "summary.csv", Journal::file_name};
   std::ranges::move(common_array_files(), std::back_inserter(names));
   names.insert(names.end(), files_.begin(), files_.end());
   // A name like modal_fit.npy may be the user's own, unless the old run says that it wrote it.
@@ -92,8 +97,16 @@ std::vector<fs::path> ResultFolder::old_results() const {
 void ResultFolder::refuse_if_taken() const {
   for (const fs::path& file : old_results()) {
     if (if_taken_ == IfTaken::refuse) {
-      refuse_folder(path_, fmt::format("the output folder already holds results ({}); choose "
+      const bool unfinished = is_present(partial_path_of(path_ / Journal::file_name));
+      refuse_folder(path_, fmt::format("the output folder already holds results ({}); {}choose "
                                        "another, or replace them with --overwrite",
+                                       file.filename().string(),
+                                       unfinished ? "finish them with --resume, " : ""));
+    }
+    // A run that is killed as it starts leaves only this.
+    if (if_taken_ == IfTaken::resume && file != partial_path_of(path_ / "run.json")) {
+      refuse_folder(path_, fmt::format("cannot resume: the folder holds {}, but no run.json that "
+                                       "says what ran; replace the results with --overwrite",
                                        file.filename().string()));
     }
     if (std::error_code ignored; fs::is_directory(fs::symlink_status(file, ignored))) {
@@ -114,8 +127,8 @@ void ResultFolder::check_space(double bytes) const {
   }
   if (bytes > room) {
     refuse_folder(path_, fmt::format("the results need {:.3g} GB, but the disk has {:.3g} GB free; "
-                                     "ask for fewer worlds or output.fields, or a larger "
-                                     "output.every",
+                                     "only memory is reused from chunk to chunk, so ask for fewer "
+                                     "worlds or output.fields, or a larger output.every",
                                      bytes / 1e9, room / 1e9));
   }
 }
@@ -150,7 +163,9 @@ void ResultFolder::lock() {
 void ResultFolder::claim(double bytes) {
   check_space(bytes);
   create();
-  lock();
+  if (descriptor_ < 0) {
+    lock();
+  }
   refuse_if_taken();  // Another run may have come and gone during set-up.
   for (const fs::path& file : old_results()) {
     if (std::error_code error; !fs::remove(file, error) && error) {

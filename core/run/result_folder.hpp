@@ -12,10 +12,14 @@ namespace undula {
 class ResultFolder {
  public:
   /// `files` are the names that the run will write. Throws InputError if the folder cannot be used.
+  /// A run to resume is locked at once, so that it does not change while it is examined.
   ResultFolder(const std::filesystem::path& path, IfTaken if_taken, std::vector<std::string> files);
   ResultFolder(const ResultFolder&) = delete;
   ResultFolder& operator=(const ResultFolder&) = delete;
   ~ResultFolder();
+
+  /// Throws InputError if the disk has no room for `bytes`.
+  void check_space(double bytes) const;
 
   /// Creates the folder, keeps other runs out of it and removes the results that are to be
   /// overwritten. Throws InputError if the disk has no room for `bytes`.
@@ -27,13 +31,13 @@ class ResultFolder {
  private:
   std::vector<std::filesystem::path> old_results() const;
   void refuse_if_taken() const;
-  void check_space(double bytes) const;
   void create();
   void lock();
 
   std::filesystem::path path_;
   IfTaken if_taken_;
   std::vector<std::string> files_;
+  bool resumes_ = false;
   int descriptor_ = -1;
 };
 

@@ -112,7 +112,8 @@ std::map<std::string, std::string> settings_of(const Json& run) {
                                               {"the first world", run.at("first_world").dump()}};
   const auto add = [&](const std::string& name, const Json& keys) {
     for (const auto& [key, value] : keys.items()) {
-      if (key != "mesh" && key != "model" && key != "name") {  // Files may move.
+      // Files may move, and the first release knew no `driven`.
+      if (key != "mesh" && key != "model" && key != "name" && (key != "driven" || value == true)) {
         settings[fmt::format("{}.{}", name, key)] = value.dump();
       }
     }

@@ -2,48 +2,50 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include "core/run/output_file.hpp"
+#include "core/scene/names.hpp"
 
 namespace undula {
 namespace {
 
-constexpr std::int64_t worlds_per_block = 1 << 14;
-constexpr int cell_bytes = 25;  // The longest double, and a comma.
+constexpr std::size_t bytes_per_write = 256 << 10;
+constexpr std::size_t cell_bytes = 25;  // The longest double, and a comma.
+constexpr std::size_t fixed_columns = 7;
 
-/// Kinetic, elastic and gravitational energy together, of consecutive worlds.
-void read_total_energy(Batch& batch, std::int64_t first, std::span<double> totals) {
-  std::vector<double> parts(3 * totals.size());
-  batch.read(Field::energy, std::span(parts), 0, first);
-  for (std::size_t i = 0; i < totals.size(); ++i) {
-    totals[i] = parts[3 * i] + parts[3 * i + 1] + parts[3 * i + 2];
-  }
+WorldStatus status_in(std::span<const double> row) {
+  return static_cast<WorldStatus>(static_cast<std::int32_t>(row[status_number]));
 }
 
-/// With the fewest digits that read back as the same number.
+/// With the fewest digits that read back as the same number. Returns the end.
 template <class Number>
-void append_cell(std::string& text, Number number) {
-  std::array<char, cell_bytes> digits{};
-  text.append(digits.data(), std::to_chars(digits.data(), digits.data() + cell_bytes, number).ptr);
-  text += ',';
+char* put_cell(char* text, Number number) {
+  if (number == 0 && !std::signbit(number)) {  // Many are, and this is far quicker.
+    *text++ = '0';
+  } else {
+    text = std::to_chars(text, text + cell_bytes, number).ptr;
+  }
+  *text = ',';
+  return text + 1;
 }
 
-void append_row(std::string& text, std::int64_t world, const WorldReport& report,
-                std::span<const double> varied, double first_energy, double last_energy) {
-  append_cell(text, world);
-  text.append(status_name(report.status)) += ',';
+char* put_row(char* text, std::int64_t world, std::span<const double> varied,
+              std::span<const double> row) {
+  text = put_cell(text, world);
+  text = std::ranges::copy(status_name(status_in(row)), text).out;
+  *text++ = ',';
   for (const double value : varied) {
-    append_cell(text, value);
+    text = put_cell(text, value);
   }
-  append_cell(text, report.max_penetration);
-  append_cell(text, report.max_strain);
-  append_cell(text, report.stiff ? 1 : 0);
-  append_cell(text, first_energy);
-  append_cell(text, last_energy);
-  text.back() = '\n';
+  for (const OutcomeNumber number :
+       {penetration_number, strain_number, stiff_number, first_energy_number, last_energy_number}) {
+    text = put_cell(text, row[number]);
+  }
+  text[-1] = '\n';
+  return text;
 }
 
 /// Worlds that have something in common.
@@ -63,40 +65,34 @@ struct Group {
   }
 };
 
-struct Tally {
+}  // namespace
+
+struct Summary::Tally {
   std::map<WorldStatus, Group> failed;
   Group sound;
   Group stiff;
   Group strained;
   double max_penetration = 0;
   double max_strain = 0;
-  double first_energy = 0;
-  double last_energy = 0;
-  double couple_faces = 0;
-  double sampled_faces = 0;
-  double pressure_iterations = 0;
-  double substeps = 0;
+  std::array<double, outcome_width(true)> sums{};
 
-  void add(std::int64_t world, const WorldReport& report, double first, double last) {
-    if (report.stiff) {
+  void add(std::int64_t world, std::span<const double> row) {
+    if (row[stiff_number] != 0) {
       stiff.add(world);
     }
-    if (report.status != WorldStatus::ok) {
-      failed[report.status].add(world);
+    if (status_in(row) != WorldStatus::ok) {
+      failed[status_in(row)].add(world);
       return;
     }
     sound.add(world);
-    if (report.max_strain > linear_strain_limit) {
+    if (row[strain_number] > linear_strain_limit) {
       strained.add(world);
     }
-    max_penetration = std::max(max_penetration, report.max_penetration);
-    max_strain = std::max(max_strain, report.max_strain);
-    first_energy += first;
-    last_energy += last;
-    couple_faces += report.couple_faces;
-    sampled_faces += report.sampled_faces;
-    pressure_iterations += report.pressure_iterations;
-    substeps += report.substeps;
+    max_penetration = std::max(max_penetration, row[penetration_number]);
+    max_strain = std::max(max_strain, row[strain_number]);
+    for (std::size_t number = first_energy_number; number < row.size(); ++number) {
+      sums[number] += row[number];
+    }
   }
 
   std::vector<std::string> warnings(const Scene& scene) const {
@@ -124,61 +120,59 @@ struct Tally {
   }
 };
 
-}  // namespace
-
-Summary::Summary(const Scene& scene, Batch& batch, std::int64_t first_world)
-    : batch_(batch), sampler_(scene), first_world_(first_world), first_energy_(batch.worlds()) {
-  for (std::int64_t first = 0; first < batch.worlds(); first += worlds_per_block) {
-    const std::int64_t count = std::min(worlds_per_block, batch.worlds() - first);
-    read_total_energy(batch, first, std::span(first_energy_).subspan(first, count));
-  }
+double summary_row_bytes(const Scene& scene) {
+  return static_cast<double>(cell_bytes * (fixed_columns + WorldSampler(scene).columns().size()));
 }
 
-double Summary::bytes() const {
-  constexpr std::size_t fixed_columns = 7;
-  return cell_bytes * static_cast<double>(fixed_columns + sampler_.columns().size()) *
-         static_cast<double>(batch_.worlds() + 1);
+Summary::Summary(const RunResult& run)
+    : sampler_(run.scene),
+      file_(run.folder / "summary.csv", OutputFile::Unfinished::kept),
+      first_world_(run.first_world),
+      tally_(std::make_unique<Tally>()),
+      text_(bytes_per_write + cell_bytes * (fixed_columns + sampler_.columns().size())) {
+  std::string header = "world,status,";
+  for (const std::string& column : sampler_.columns()) {
+    header += escaped_for_csv(column) + ',';
+  }
+  file_.cut_to(0);
+  file_.append(header + "max_penetration,max_strain,stiff,first_energy,last_energy\n");
+}
+
+Summary::~Summary() = default;
+
+void Summary::add(const Outcome& outcome) {
+  const std::size_t width = outcome.numbers.size() / outcome.worlds.count;
+  WorldValues values;
+  char* end = text_.data();
+  for (std::int64_t index = 0; index < outcome.worlds.count; ++index) {
+    const std::int64_t world = first_world_ + worlds_++;
+    const auto row = std::span(outcome.numbers).subspan(index * width, width);
+    sampler_.draw(world, values);
+    end = put_row(end, world, values.varied, row);
+    tally_->add(world, row);
+    if (end >= text_.data() + bytes_per_write || index + 1 == outcome.worlds.count) {
+      file_.append(std::string_view(text_.data(), end));
+      end = text_.data();
+    }
+  }
 }
 
 std::vector<std::string> Summary::finish(RunResult& result) {
-  OutputFile file(result.folder / "summary.csv");
-  std::string text = "world,status,";
-  for (const std::string& column : sampler_.columns()) {
-    text += column + ',';
-  }
-  text += "max_penetration,max_strain,stiff,first_energy,last_energy\n";
-
-  Tally tally;
-  WorldValues values;
-  for (std::int64_t first = 0; first < batch_.worlds(); first += worlds_per_block) {
-    const std::int64_t count = std::min(worlds_per_block, batch_.worlds() - first);
-    std::vector<WorldReport> reports(count);
-    std::vector<double> last_energy(count);
-    batch_.read(std::span(reports), first);
-    read_total_energy(batch_, first, last_energy);
-    for (std::int64_t i = 0; i < count; ++i) {
-      const std::int64_t world = first_world_ + first + i;
-      const WorldReport& report = reports[i];
-      sampler_.draw(world, values);
-      append_row(text, world, report, values.varied, first_energy_[first + i], last_energy[i]);
-      tally.add(world, report, first_energy_[first + i], last_energy[i]);
-    }
-    file.append(text);
-    text.clear();
-  }
-  file.finish();
-
-  const auto sound = static_cast<double>(std::max<std::int64_t>(tally.sound.count, 1));
-  result.failed_worlds = batch_.worlds() - tally.sound.count;
+  file_.finish();
+  const Tally& tally = *tally_;
+  const auto mean = [&](OutcomeNumber number) {
+    return tally.sums[number] / static_cast<double>(std::max<std::int64_t>(tally.sound.count, 1));
+  };
+  result.failed_worlds = worlds_ - tally.sound.count;
   result.stiff_worlds = tally.stiff.count;
   result.max_penetration = tally.max_penetration;
   result.max_strain = tally.max_strain;
-  result.mean_first_energy = tally.first_energy / sound;
-  result.mean_last_energy = tally.last_energy / sound;
-  result.couple_faces = tally.couple_faces / sound;
-  result.sampled_faces = tally.sampled_faces / sound;
-  result.pressure_iterations = tally.pressure_iterations / sound;
-  result.substeps = tally.substeps / sound;
+  result.mean_first_energy = mean(first_energy_number);
+  result.mean_last_energy = mean(last_energy_number);
+  result.couple_faces = mean(couple_faces_number);
+  result.sampled_faces = mean(sampled_faces_number);
+  result.pressure_iterations = mean(iterations_number);
+  result.substeps = mean(substeps_number);
   return tally.warnings(result.scene);
 }
 

@@ -102,6 +102,10 @@ void parse_params(Scene& scene, std::string_view bytes, const std::filesystem::p
   std::string converted;
   ParamsHeader header = read_params_header(changed, sheet_text(bytes, converted, file), file);
   read_params_rows(header, file);
+  for (const auto& [index, heading] : header.remarks) {
+    changed.warnings.push_back(
+        fmt::format("{}: the column '{}' is no key, and is ignored", file, heading));
+  }
 
   const std::vector<Setting> settings = settings_of(changed, overrides);
   const auto sets_worlds = [](const Setting& setting) {

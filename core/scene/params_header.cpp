@@ -128,6 +128,10 @@ ParamsHeader read_params_header(Scene& scene, std::string_view text, std::string
     if (key.empty() || std::ranges::count(outcomes, key) > 0) {
       continue;
     }
+    if (key.find('.') == key.npos) {
+      header.remarks.emplace_back(index, key.substr(0, longest_key));
+      continue;
+    }
     ParamsColumn column =
         column_for(scene, index, key, cell_place(file, header.reader.line(), index));
     for (const ParamsColumn& earlier : header.columns) {
@@ -136,6 +140,9 @@ ParamsHeader read_params_header(Scene& scene, std::string_view text, std::string
       }
     }
     header.columns.push_back(std::move(column));
+  }
+  if (header.columns.empty()) {
+    refuse(fmt::format("{}:{}", file, header.reader.line()), "no heading is a key");
   }
   return header;
 }

@@ -67,6 +67,13 @@ class RowReader {
                                     : ""));
       }
     }
+    for (const auto& [index, heading] : header_.remarks) {
+      if (index < cells.size() && read_sheet_number(cells[index])) {
+        fail(index, fmt::format("'{}' holds numbers, but is not a full key; write a name, a dot "
+                                "and the field, or remove the column",
+                                heading));
+      }
+    }
     for (std::size_t column = 0; column < columns_.size(); ++column) {
       const std::size_t index = columns_[column].index;
       read_cell(column, index < cells.size() ? cells[index] : "");

@@ -21,6 +21,8 @@ struct ParamsColumn {
 struct ParamsHeader {
   SheetReader reader;  ///< At the header.
   std::vector<ParamsColumn> columns{};
+  /// The place and heading of each column that is no key, and so may hold only remarks.
+  std::vector<std::pair<std::size_t, std::string>> remarks{};
   std::vector<bool> named{};  ///< For each of the header's cells, whether a row may fill it.
 };
 

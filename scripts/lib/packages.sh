@@ -4,6 +4,7 @@
 build_packages=(
   g++ cmake ninja-build
   libeigen3-dev libmetis-dev libmumps-seq-dev libopenblas-serial-dev
+  libopenmpi-dev openmpi-bin
   libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libcli11-dev libpugixml-dev zlib1g-dev
   libjs-three
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev locales

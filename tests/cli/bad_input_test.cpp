@@ -77,7 +77,8 @@ TEST_F(BadInput, DrawOutOfRange) {
 }
 
 TEST_F(BadInput, BatchThatCannotFit) {
-  expect_run_refused("scene.toml --worlds 100000000000", "memory");
+  expect_run_refused("scene.toml --worlds 100000000000", "GB free");
+  expect_run_refused("scene.toml --worlds 100000000000 --chunk 100000000000", "has memory for");
   expect_run_refused("scene.toml --worlds 18446744073709551617", "memory");
 }
 

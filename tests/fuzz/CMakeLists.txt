@@ -42,6 +42,7 @@ target_compile_definitions(fuzz_modes_file PRIVATE UNDULA_FIXTURES="${PROJECT_SO
 undula_add_fuzz_target(region undula_geometry)
 
 undula_add_fuzz_target(overrides undula_scene)
+undula_add_fuzz_target(params undula_scene)
 undula_add_fuzz_target(scene undula_scene)
 
 undula_add_fuzz_target(snapshot undula::undula ZLIB::ZLIB)

@@ -1,9 +1,8 @@
-#include <algorithm>
-#include <numeric>
-
 #include <undula/error.hpp>
 
-#include "core/run/frame_array.hpp"
+#include "core/run/chunk_sizer.hpp"
+#include "core/run/npy.hpp"
+#include "core/run/output_file.hpp"
 #include "core/run/result_folder.hpp"
 #include "tests/run/results.hpp"
 #include "tests/scene/scenes.hpp"
@@ -23,32 +22,27 @@ TEST(Npy, TheHeaderIsWhatNumpySaves) {
   EXPECT_EQ(npy_header(NpyType::float64, {201}), expected + '\n');
 }
 
-TEST(FrameArray, EndsInWorldOrderForAnyTileSizeAndAnySplitOfTheWrites) {
-  constexpr std::int64_t worlds = 11;
-  constexpr std::int64_t frames = 4;
-  constexpr std::int64_t width = 3;
-  std::vector<double> in_order(worlds * frames * width);
-  std::iota(in_order.begin(), in_order.end(), 0);
-  const ScratchFolder folder;
-  for (const std::int64_t tile_worlds : {0, 1, 2, 5, 11, 100}) {
-    for (const std::int64_t write_worlds : {1, 3, 11}) {
-      FrameArray array(folder.path() / "a.npy", NpyType::float32, {worlds, frames, width},
-                       tile_worlds * frames * width * size_of(NpyType::float32));
-      for (std::int64_t frame = 0; frame < frames; ++frame) {
-        for (std::int64_t first = 0; first < worlds; first += write_worlds) {
-          std::vector<float> part(std::min(write_worlds, worlds - first) * width);
-          for (std::int64_t i = 0; i < std::ssize(part); ++i) {
-            part[i] = in_order[((first + i / width) * frames + frame) * width + i % width];
-          }
-          array.write(frame, first, std::as_bytes(std::span(part)));
-        }
-      }
-      array.finish();
-      const Array saved(folder.path() / "a.npy");
-      EXPECT_THAT(saved.shape, ElementsAre(worlds, frames, width));
-      EXPECT_EQ(saved.numbers, in_order) << tile_worlds << " " << write_worlds;
+TEST(ChunkSizer, GrowsToASecondOfWorkWithinMemory) {
+  const auto settled = [](const ChunkLimits& limits, double seconds_per_world) {
+    ChunkSizer sizer(limits);
+    for (int chunk = 0; chunk < 8; ++chunk) {
+      sizer.note(sizer.chunk(), seconds_per_world * static_cast<double>(sizer.chunk()));
     }
-  }
+    return sizer.chunk();
+  };
+  ChunkLimits limits{
+      .threads = 2, .fitting_worlds = 1'000'000, .state_bytes = 1000, .fair_share = 100'000};
+  EXPECT_EQ(settled(limits, 1.0 / 64), 64);
+  EXPECT_EQ(settled(limits, 60), 2);  // One for each thread.
+  const std::int64_t largest = settled(limits, 1e-9);
+  limits.fair_share *= 10;
+  EXPECT_EQ(settled(limits, 1e-9), largest);
+  limits.gpu = true;
+  EXPECT_GT(settled(limits, 60), largest);
+  limits.fitting_worlds = 3;
+  EXPECT_EQ(settled(limits, 1e-9), 1);
+  limits.fixed = 3;
+  EXPECT_EQ(settled(limits, 60), 3);
 }
 
 TEST(OutputFile, LeavesTheOldFileAloneUnlessItIsFinished) {

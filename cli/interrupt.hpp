@@ -1,0 +1,11 @@
+#pragma once
+
+namespace undula::cli {
+
+/// From now on the first SIGINT or SIGTERM only sets interrupted(). A second signal of the
+/// same kind ends the program at once.
+void catch_interrupts();
+
+bool interrupted();
+
+}  // namespace undula::cli
