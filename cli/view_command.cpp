@@ -41,9 +41,9 @@ Exit replay(const Arguments& arguments, std::string_view label,
   if (status.enabled()) {
     options.on_progress = [&, started = false](std::int64_t done, std::int64_t all) mutable {
       if (!std::exchange(started, true)) {
-        status.start_bar();
+        status.start_bar(0);
       }
-      status.show_bar(done, all);
+      status.show_bar(static_cast<double>(done) / static_cast<double>(all), all);
     };
   }
   status.show("Preparing meshes and modes");
