@@ -192,6 +192,33 @@ void read_fields(benchmark::State& state, const BatchOptions& options) {
   state.SetItemsProcessed(state.iterations() * options.worlds);
 }
 
+/// Items are worlds, each with a thrown ball that touches the floor.
+void time_snapshots(benchmark::State& state, const BatchOptions& options, bool restoring) {
+  Scene scene = scene_of(box, ball);
+  scene.bodies[0].properties.position = {0, 0, 0.1};
+  Batch batch(scene, options);
+  batch.step(5);
+  std::vector<std::byte> bytes = batch.snapshot();
+  for ([[maybe_unused]] auto iteration : state) {
+    if (restoring) {
+      batch.restore(bytes);
+      batch.wait();
+    } else {
+      bytes = batch.snapshot();
+    }
+  }
+  state.SetItemsProcessed(state.iterations() * options.worlds);
+  state.SetBytesProcessed(state.iterations() * std::ssize(bytes));
+}
+
+void take_snapshot(benchmark::State& state, const BatchOptions& options) {
+  time_snapshots(state, options, false);
+}
+
+void restore_snapshot(benchmark::State& state, const BatchOptions& options) {
+  time_snapshots(state, options, true);
+}
+
 /// Items are body-steps over the first 2 s of a throw. Every iteration starts afresh, because a
 /// ball that has come to rest is another job.
 void time_throws(benchmark::State& state, const BatchOptions& options, const Scene& scene) {
@@ -229,7 +256,7 @@ void sixteen_balls(benchmark::State& state, const BatchOptions& options) {
 }  // namespace
 
 std::span<const Stage> stages() {
-  static constexpr std::array<Stage, 12> all{{{"free_flight", free_flight, 1024, 65536},
+  static constexpr std::array<Stage, 14> all{{{"free_flight", free_flight, 1024, 65536},
                                               {"tree_build", tree_build, 65536, 1 << 20},
                                               {"collision_refit", collision_refit, 81920, 1003520},
                                               {"collision_pairs", collision_pairs, 81920, 1003520},
@@ -237,6 +264,8 @@ std::span<const Stage> stages() {
                                               {"resting_contact", resting_contact, 64, 8192},
                                               {"vertices", vertices, 1024, 8192},
                                               {"read_fields", read_fields, 4096, 65536},
+                                              {"snapshot", take_snapshot, 4096, 65536},
+                                              {"restore", restore_snapshot, 4096, 65536},
                                               {"step/ball_in_box", ball_in_box, 256, 16384},
                                               {"step/ball_in_sphere", ball_in_sphere, 64, 8192},
                                               {"step/sixteen_balls", sixteen_balls, 4, 1024},

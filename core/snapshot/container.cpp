@@ -78,7 +78,8 @@ std::string_view take(std::string_view& rest, std::uint64_t count, std::size_t e
 template <class Number>
 Number take_number(std::string_view& rest) {
   Number number;
-  std::memcpy(&number, take(rest, sizeof(Number)).data(), sizeof(Number));
+  const std::string_view bytes = take(rest, sizeof(Number));
+  std::memcpy(&number, bytes.data(), bytes.size());
   return number;
 }
 

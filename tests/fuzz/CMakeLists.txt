@@ -45,7 +45,7 @@ undula_add_fuzz_target(overrides undula_scene)
 undula_add_fuzz_target(params undula_scene)
 undula_add_fuzz_target(scene undula_scene)
 
-undula_add_fuzz_target(snapshot undula::undula ZLIB::ZLIB)
+undula_add_fuzz_target(snapshot undula_internal ZLIB::ZLIB)
 target_compile_definitions(fuzz_snapshot PRIVATE UNDULA_FIXTURES="${PROJECT_SOURCE_DIR}/tests/snapshot")
 if(TEST FuzzSeeds.snapshot)
   set_tests_properties(FuzzSeeds.snapshot PROPERTIES

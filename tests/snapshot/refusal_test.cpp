@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <undula/error.hpp>
+#include <undula/mesh_data.hpp>
 
 #include "tests/conformance/fixture.hpp"
 #include "tests/snapshot/scenes.hpp"
@@ -190,7 +191,9 @@ TEST(Refusals, AMeshIsKnownByItsContentsToWithinRounding) {
   for (Vector3& node : rounded.nodes) {
     node = {static_cast<float>(node[0]), static_cast<float>(node[1]), static_cast<float>(node[2])};
   }
-  Batch batch = on_cpu(scene_of(rounded, "rounded.mesh"));
+  Scene in_memory = scene_of({}, "unread.mesh");
+  in_memory.bodies[0].geometry.data = std::make_shared<MeshData>(MeshData{.tets = rounded});
+  Batch batch = on_cpu(in_memory);
   EXPECT_NO_THROW(batch.restore(snapshot));
 
   TetMesh dented = bar;

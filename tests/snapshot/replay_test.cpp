@@ -178,7 +178,8 @@ TEST_P(Replay, ASnapshotCrossesToAnotherBackendAndPrecisionAndBack) {
     away.step(2);
     expect_all_ok(away);
     // Rounding may decide when a contact forms, and a contact may sink by 2e-4 of a radius.
-    EXPECT_THAT(away.read(Field::position), Pointwise(DoubleNear(1e-5), home.read(Field::position)));
+    EXPECT_THAT(away.read(Field::position),
+                Pointwise(DoubleNear(1e-5), home.read(Field::position)));
     EXPECT_EQ(away.read(Field::time), home.read(Field::time));
   }
 }
