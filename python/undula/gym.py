@@ -76,13 +76,13 @@ class _Swimmers:
         self.batch.reset(mask)
         self.batch.write("joints", angles, mask=mask)
 
-    def step(self, actions: Floats) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
+    def step(self, actions: Floats) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """Returns the rewards and the statuses."""
         targets = np.clip(actions, -1, 1)
         before = self.batch.read("position")[:, 0, 0]
         self.batch.write("joint_targets", targets)
         self.batch.step(self.frame_skip)
-        status = self.batch.read("status")
+        status = self.batch.read("status").astype(np.int64)
         travel = self.batch.read("position")[:, 0, 0].astype(float) - before
         effort = np.square(targets, dtype=float).sum(axis=1)
         rewards = travel / (self.frame_skip * self.batch.scene.dt) - self.control_cost * effort

@@ -29,8 +29,6 @@ def test_one_swimmer_passes_gymnasiums_checker_without_a_warning(backend):
 
 @pytest.mark.parametrize("mode", list(AutoresetMode))
 def test_the_batch_behaves_as_gymnasiums_own_vector_of_single_swimmers(backend, mode):
-    if backend == "cuda" and mode is not AutoresetMode.NEXT_STEP:
-        pytest.skip("the modes differ only in Python")
     options = {"num_envs": 2, "backend": backend, "max_episode_steps": 2, **SMALL}
     ours = gymnasium.make_vec(ID, autoreset_mode=mode, **options)
     theirs = gymnasium.make_vec(
