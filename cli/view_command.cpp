@@ -18,7 +18,8 @@ void print_report(const Pictures& pictures, std::string_view label) {
                                     fmt::join(pictures.worlds, ", "),
                                     counted(pictures.frames, "frame", "frames")));
   print_row("Device", fmt::format("{}: {}", pictures.device.backend, pictures.device.name));
-  print_row("Check", pictures.matches_run ? "the same as the run" : "not the same as summary.csv");
+  print_row("Check",
+            pictures.matches_run ? "the same as the run" : "not confirmed: see the warnings");
   for (const std::filesystem::path& file : pictures.files) {
     print_row(label, file.string());
   }

@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 
 from browser import chromium, opened, scrub, settle
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import Page
 
 
@@ -18,7 +18,8 @@ def zoom(page: Page, clicks: int) -> None:
 def save(page: Page, path: Path) -> None:
     page.evaluate("document.activeElement.blur()")
     settle(page)
-    Image.open(io.BytesIO(page.screenshot())).convert("RGB").save(path, optimize=True)
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    ImageOps.posterize(picture, 6).save(path, optimize=True)  # Six bits make a far smaller file.
 
 
 def main() -> None:
@@ -31,10 +32,11 @@ def main() -> None:
             page.select_option("#gain", "5")
             scrub(page, 44)  # The third bounce.
             page.check("#follow")
-            zoom(page, 14)
+            zoom(page, 18)
             save(page, arguments.images / "view.png")
         with opened(browser, arguments.results / "human" / "view.html", (1100, 600)) as page:
-            scrub(page, 34)
+            scrub(page, 16)
+            page.check("#follow")
             zoom(page, 8)
             save(page, arguments.images / "view-fluid.png")
 

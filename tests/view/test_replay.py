@@ -75,7 +75,7 @@ def test_a_changed_mesh_is_reported(tmp_path: Path) -> None:
     (tmp_path / "rock.obj").write_text(TETRAHEDRON.format(2))
     report = undula_json("view", folder)
     assert not report["matches_run"]
-    assert "rock.obj" in report["warnings"][0]
+    assert "the mesh or model of 'rock'" in report["warnings"][0]
     assert "the replay of world 0 differs from the run: its first_energy" in report["warnings"][1]
     assert page_data(folder / "view.html")["notes"][-2:] == report["warnings"]
 

@@ -110,7 +110,8 @@ class TimePlot {
       pen.beginPath();
       pen.arc(frame.x(this.times[index]), frame.y(values[index]), 3, 0, 2 * Math.PI);
       pen.fill();
-      this.readings[i].textContent = number(values[index]);
+      const isRounding = Math.abs(values[index]) < 1e-9 * (this.yAxis.high - this.yAxis.low);
+      this.readings[i].textContent = number(isRounding ? 0 : values[index]);
     }
     pen.fillStyle = "#e3e9f1aa";
     pen.fillRect(frame.x(time) - 0.5, frame.top, 1, frame.bottom - frame.top);
