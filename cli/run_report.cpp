@@ -1,5 +1,6 @@
 #include "cli/run_report.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -71,6 +72,9 @@ void print_report(const RunResult& result) {
                                     result.mean_first_energy, result.mean_last_energy));
   }
   print_row("Results", result.folder.string());
+  if (std::ranges::find(result.files, "view.html") != result.files.end()) {
+    print_row("View", (result.folder / "view.html").string());
+  }
 }
 
 }  // namespace undula::cli

@@ -46,6 +46,10 @@ bool ChunkRunner::run_chunk(WorldRange worlds) {
   seconds_.setup += watch_.lap();
   std::vector<double> numbers(worlds.count * layout_.outcome_numbers);
   read_energy(numbers, first_energy_number);
+  film_.reset();
+  if (worlds.first == 0 && view::has_player()) {
+    film_.emplace(batch_, layout_.schedule);
+  }
 
   Piece piece = start_piece(worlds, 0);
   for (std::int64_t frame = 0; frame < layout_.frames; ++frame) {
@@ -64,12 +68,24 @@ bool ChunkRunner::run_chunk(WorldRange worlds) {
   read_energy(numbers, last_energy_number);
   read_reports(numbers);
   piece.outcome.numbers = std::move(numbers);
+  piece.outcome.film = film_ ? film_->finish() : "";
   exchange_.deliver(std::move(piece));
   seconds_.write += watch_.lap();
   return exchange_.carry_on(0);
 }
 
+/// Stops for the film's frames on the way.
 bool ChunkRunner::advance_to(std::int64_t step) {
+  while (film_ && film_->next_step() <= step) {
+    if (!step_to(film_->next_step())) {
+      return false;
+    }
+    film_->take(step_);
+  }
+  return step_to(step);
+}
+
+bool ChunkRunner::step_to(std::int64_t step) {
   const auto worlds = static_cast<double>(batch_.worlds());
   seconds_.write += watch_.lap();
   while (step_ < step) {

@@ -17,6 +17,7 @@
 #include "core/run/inputs.hpp"
 #include "core/run/params_files.hpp"
 #include "core/scene/target.hpp"
+#include "core/view/run_page.hpp"
 
 namespace undula {
 namespace {
@@ -118,6 +119,9 @@ RunResult plan_run(const Scene& scene, const RunOptions& options) {
   result.files.insert(result.files.begin(), {"run.json", "summary.csv"});
   std::ranges::copy(CopyDraws(result.scene).files(), std::back_inserter(result.files));
   std::ranges::move(params_files(scene), std::back_inserter(result.files));
+  if (view::has_player()) {
+    result.files.emplace_back(view::page_file);
+  }
 
   warn(result, options, scene.warnings);
   warn(result, options, unmet_fields(scene));

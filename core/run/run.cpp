@@ -14,6 +14,7 @@
 #include "core/run/saved_run.hpp"
 #include "core/run/shared_modes.hpp"
 #include "core/run/wire.hpp"
+#include "core/view/run_page.hpp"
 
 namespace undula {
 namespace {
@@ -170,6 +171,19 @@ class Run {
     exchange.leave(run_chunks(exchange));
   }
 
+  void write_page() {
+    if (!view::has_player()) {
+      return;
+    }
+    if (const std::string problem = view::write_run_page(result_, writer_->film());
+        !problem.empty()) {
+      warn(result_, options_, {problem});
+    }
+    if (std::error_code ignored; !exists(result_.folder / view::page_file, ignored)) {
+      std::erase(result_.files, view::page_file);
+    }
+  }
+
   /// Completes the results, or else records how far the run came.
   std::string end() {
     if (writer_) {
@@ -178,6 +192,7 @@ class Run {
       failure_ = failure_ ? failure_ : unsaved;
       if (!failure_ && result_.finished_worlds == layout_->worlds) {
         warn(result_, options_, writer_->finish(result_, *batch_));
+        write_page();
         result_.complete = true;
       }
       result_.seconds.write += watch_.lap();

@@ -96,7 +96,7 @@ TEST_F(BadInput, FolderThatHoldsResults) {
   ASSERT_EQ(undula("run scene.toml --out . --overwrite --set output.fields=[]").status, 0);
   EXPECT_THAT(contents_of(folder.path()),
               testing::ElementsAre(Key("cube.msh"), Key("run.json"), Key("scene.toml"),
-                                   Key("summary.csv")));
+                                   Key("summary.csv"), Key("view.html")));
 }
 
 TEST_F(BadInput, CudaWhereThereIsNone) {

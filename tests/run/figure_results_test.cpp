@@ -53,7 +53,7 @@ TEST_F(FigureResults, ArticulationsFollowTheBodiesAndHaveArraysOfTheirOwn) {
               ElementsAre("run.json", "summary.csv", "time.npy", "position.npy", "modal_ball.npy",
                           "vertices_ball.npy", "triangles_ball.npy", "vertices_wheel.npy",
                           "triangles_wheel.npy", "joints_wheel.npy", "joint_velocities_wheel.npy",
-                          "links_wheel.npy"));
+                          "links_wheel.npy", "view.html"));
   EXPECT_THAT(array("position").shape, ElementsAre(2, 11, 2, 3));
   EXPECT_EQ(array("position").at({0, 10, 0, 0}), 3);
   EXPECT_EQ(array("position").at({0, 10, 1, 2}), 1);
@@ -95,7 +95,7 @@ TEST_F(FigureResults, OverwritingRemovesAFiguresArraysButNotTheUsersOwn) {
   const RunResult result = run(wheel_scene, {"output.fields=[pressure]"});
   EXPECT_THAT(contents_of(options.folder),
               ElementsAre(Key("joints_fit.npy"), Key("pressure.npy"), Key("run.json"),
-                          Key("summary.csv"), Key("time.npy")));
+                          Key("summary.csv"), Key("time.npy"), Key("view.html")));
   EXPECT_THAT(result.warnings, Contains(HasSubstr("'pressure', but the scene has no [fluid]")));
 }
 

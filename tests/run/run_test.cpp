@@ -155,7 +155,8 @@ TEST_F(RunScene, ContactForceAccountsForTheChangeOfMomentumInEveryFrame) {
 TEST_F(RunScene, NeitherFramesNorProgressChangeTheOutcome) {
   const std::string low = "cube.position.z=0.06";
   run({low, "output.fields=[]"});
-  EXPECT_THAT(contents_of(scratch.path()), ElementsAre(Key("run.json"), Key("summary.csv")));
+  EXPECT_THAT(contents_of(scratch.path()),
+              ElementsAre(Key("run.json"), Key("summary.csv"), Key("view.html")));
   const auto plain = summary();
   std::vector<std::int64_t> done;
   options.on_progress = [&](std::int64_t step, std::int64_t) { done.push_back(step); };

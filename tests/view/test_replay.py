@@ -1,8 +1,10 @@
 """What `view` and `export` replay, check and refuse, and what a run's own page holds."""
 
 import base64
+import json
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +37,12 @@ def test_a_run_films_what_a_replay_does(
     film = page_data(folder / "view.html")["film"]
     assert [world["world"] for world in film["worlds"]] == report["worlds"]
     assert film == page_data(tmp_path / "again.html")["film"]
+
+
+def test_a_run_ends_by_naming_its_page(tmp_path: Path) -> None:
+    (tmp_path / "scene.toml").write_text(PEBBLE)
+    report = undula("run", tmp_path / "scene.toml", "--out", tmp_path / "out").stdout
+    assert report.splitlines()[-1].split(maxsplit=1) == ["View", str(tmp_path / "out/view.html")]
 
 
 def test_the_page_carries_the_licence_of_three_js(elastic: Path) -> None:
@@ -124,10 +132,14 @@ def test_a_long_run_with_a_large_mesh_has_a_bounded_page(tmp_path: Path) -> None
 
 
 def test_a_page_that_cannot_be_written_does_not_fail_the_run(tmp_path: Path) -> None:
-    (tmp_path / "results" / "view.html" / "in the way").mkdir(parents=True)
     (tmp_path / "scene.toml").write_text(PEBBLE)
-    report = undula_json("run", tmp_path / "scene.toml", "--out", tmp_path / "results")
+    # No file may pass 200 kB, as if the disk filled up; three.js alone is larger.
+    limited = ["bash", "-c", "trap '' XFSZ; ulimit -f 200; exec \"$@\"", "bash"]
+    command = [*limited, os.environ["UNDULA_PROGRAM"], "run", "scene.toml", "--out=out", "--json"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    report = json.loads(done.stdout)
     assert report["complete"]
+    assert sorted(report["files"]) == sorted(path.name for path in (tmp_path / "out").iterdir())
     assert "view.html is missing" in report["warnings"][0]
 
 
