@@ -43,6 +43,7 @@ template <class Handle, class Make>
 undula_status create(const char* function, Handle** out, const Make& make) noexcept {
   return guard(function, [&] {
     require(out, "the pointer that takes the new handle") = nullptr;
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): guard() handles it.
     *out = new Handle(make());
   });
 }

@@ -21,7 +21,7 @@ UNDULA_C_SUITE(CBatches);
 TEST(CNames, AreThoseOfTheCppApi) {
 #define NAMED(field) std::pair<undula_field, std::string>(UNDULA_##field, #field)
   // clang-format off
-  for (auto [field, name] : {
+  for (const auto& [field, name] : {
            NAMED(POSITION), NAMED(ORIENTATION), NAMED(VELOCITY), NAMED(ANGULAR_VELOCITY),
            NAMED(ENERGY), NAMED(CONTACT_IMPULSE), NAMED(MODAL), NAMED(VERTICES), NAMED(JOINTS),
            NAMED(JOINT_VELOCITIES), NAMED(LINK_POSES), NAMED(FLUID_IMPULSE), NAMED(FLUID_VELOCITY),
@@ -31,7 +31,7 @@ TEST(CNames, AreThoseOfTheCppApi) {
            NAMED(FIXTURE_TARGETS)}) {
     EXPECT_STRCASEEQ(undula_field_name(field), name.c_str());
   }
-  for (auto [status, name] : {
+  for (const auto& [status, name] : {
            NAMED(WORLD_OK), NAMED(WORLD_NON_FINITE), NAMED(WORLD_TOO_FAST), NAMED(WORLD_ESCAPED),
            NAMED(WORLD_CROWDED), NAMED(WORLD_TANGLED), NAMED(WORLD_UNCONVERGED),
            NAMED(WORLD_INVALID)}) {

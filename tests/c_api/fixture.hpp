@@ -96,8 +96,9 @@ inline CScene scene_of(const char* text, const std::vector<const char*>& overrid
   return scene;
 }
 
-template <class T>
-undula_array on_host(const std::vector<T>& values) {
+template <class Values>
+undula_array on_host(const Values& values) {
+  using T = typename Values::value_type;
   const undula_type type = std::is_same_v<T, double>  ? UNDULA_FLOAT64
                            : std::is_same_v<T, float> ? UNDULA_FLOAT32
                            : sizeof(T) == 4           ? UNDULA_INT32

@@ -1,5 +1,6 @@
 // Scenes without files, in C and in C++.
 
+#include <array>
 #include <cmath>
 
 #include <undula/batch.hpp>
@@ -18,9 +19,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// One tet, with its right angles at the origin, and the same as a surface.
-const std::vector<double> corners{0, 0, 0, 0.1, 0, 0, 0, 0.1, 0, 0, 0, 0.1};
-const std::vector<std::int32_t> tet{0, 1, 2, 3};
-const std::vector<std::int32_t> faces{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
+constexpr std::array<double, 12> corners{0, 0, 0, 0.1, 0, 0, 0, 0.1, 0, 0, 0, 0.1};
+constexpr std::array tet{0, 1, 2, 3};
+constexpr std::array faces{0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
 
 std::string refusal(const std::function<void()>& work) {
   try {
@@ -54,7 +55,7 @@ TEST_P(CScenes, ArraysAloneMakeABodyThatRidesADrivenObstacle) {
   {
     CMesh mesh;
     const std::vector<float> sheet{-1, -1, 0, 1, -1, 0, 0, 1, 0};
-    ASSERT_OK(undula_mesh_from_triangles(on_host(sheet), on_host<int>({0, 1, 2}), mesh.out()));
+    ASSERT_OK(undula_mesh_from_triangles(on_host(sheet), on_host(std::array{0, 1, 2}), mesh.out()));
     undula_fixture_options lift = undula_fixture_defaults();
     lift.mesh = mesh;
     lift.driven = 1;
@@ -146,16 +147,18 @@ TEST(CScenesRefuse, BadMeshes) {
   EXPECT_REFUSED(surface(points, {0, 1, -1}), "triangle 0 names vertex -1");
   EXPECT_REFUSED(surface(points, {0, 1}), "multiple of 3");
   EXPECT_REFUSED(surface(points, {}), "no triangles");
-  EXPECT_REFUSED(surface(on_host<float>({0, 0, 0, 1, NAN, 0}), {0, 1, 1}), "vertex 1 has the");
-  EXPECT_REFUSED(surface(on_host(faces), faces), "float32 or float64");
-  EXPECT_REFUSED(surface(undula_device_array(points.data, 12, points.type), faces), "on the host");
-  EXPECT_REFUSED(surface(undula_host_array(nullptr, 12, points.type), faces), "is null");
+  EXPECT_REFUSED(surface(on_host(std::vector<float>{0, 0, 0, 1, NAN, 0}), {0, 1, 1}),
+                 "vertex 1 has the");
+  EXPECT_REFUSED(surface(on_host(faces), {0, 1, 2}), "float32 or float64");
+  EXPECT_REFUSED(surface(undula_device_array(points.data, 12, points.type), {0, 1, 2}),
+                 "on the host");
+  EXPECT_REFUSED(surface(undula_host_array(nullptr, 12, points.type), {0, 1, 2}), "is null");
   EXPECT_REFUSED(undula_mesh_from_triangles(points, points, mesh.out()), "int32");
   EXPECT_REFUSED(undula_mesh_from_triangles(points, on_host(faces), nullptr), "is null");
   EXPECT_REFUSED(undula_mesh_from_tets(points, points, 4, mesh.out()), "int32");
   EXPECT_REFUSED(undula_mesh_from_tets(points, on_host(tet), 0, mesh.out()), "4 or 10 nodes");
   EXPECT_REFUSED(undula_mesh_from_tets(points, on_host(tet), 10, mesh.out()), "4 indices");
-  EXPECT_REFUSED(undula_mesh_from_tets(points, on_host<int>({0, 1, 2, 7}), 4, mesh.out()),
+  EXPECT_REFUSED(undula_mesh_from_tets(points, on_host(std::array{0, 1, 2, 7}), 4, mesh.out()),
                  "tet 0 names node 7");
   EXPECT_EQ(mesh, nullptr);
 }
