@@ -66,7 +66,7 @@ struct State {
   double* velocities;
   Vector* contact_impulses;  ///< For each figure, since the start.
   Vector* fluid_impulses;    ///< For each link, the same.
-  double* surpluses;  ///< For each tree, energy beyond its budget that is yet to be taken back.
+  double* surpluses;  ///< For each tree, energy beyond or short of its budget, yet to be settled.
 
   // A host's, until it changes them or resets the world.
   Inputs* inputs;

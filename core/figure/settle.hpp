@@ -123,7 +123,10 @@ UNDULA_HOST_DEVICE void settle(const Figures& figures, int index) {
     const Wrench seen{rotated(back, budget.momentum.force), rotated(back, budget.momentum.torque)};
     wanted = base_motion(figures, tree, mass, acting_at(seen, arm));
   }
-  figures.state.surpluses[index] = max(0.0, surplus);
+  // A swing has no motion to make up a loss with where it turns, so the loss waits for some. With
+  // contacts or a fluid it is written off: repaying it later would stir what has come to rest.
+  const bool undisturbed = !figures.engaged && figures.drags == nullptr;
+  figures.state.surpluses[index] = undisturbed ? surplus : max(0.0, surplus);
   const double factor = root(share);
   for (int i = 0; i < tree.dofs.end - tree.dofs.first; ++i) {
     velocities[i] = i < tree.base_dofs

@@ -141,7 +141,9 @@ UNDULA_HOST_DEVICE double stable_substep(const FluidWorld<Real>& fluid, double f
   const double carrying = speed / (fluid_settings::courant_limit * model.cell);
   const double diffusing = 2 * diffusing_axes * kinematic_viscosity(fluid) /
                            (fluid_settings::viscous_limit * square(model.cell));
-  return 1 / max(root(square(carrying) + square(diffusing)), 1.0 / largest<float>);
+  const double both = root(square(carrying) + square(diffusing));
+  // The squares may overflow where the rates do not.
+  return 1 / max(is_finite(both) ? both : carrying + diffusing, 1.0 / largest<float>);
 }
 
 }  // namespace undula::tank

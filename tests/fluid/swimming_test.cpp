@@ -34,9 +34,21 @@ TEST_P(Swimming, AWaveTowardsTheTailMovesItHeadFirstAndTheReverseBackwards) {
   EXPECT_LT(travel(swimmer(folder, 0.6, 1.3)), -tenth_of_its_length);
 }
 
+TEST_P(Swimming, OnVoxelsTheReverseWaveMovesItBackwardsWithEitherCoupling) {
+  if (sized(false, true)) {
+    GTEST_SKIP() << "too long for the emulator";
+  }
+  Scene scene = swimmer(folder, 0.6, 1.3);
+  fluid_of(scene).boundary = FluidBoundary::voxel;
+  const double exact = measured("exact", travel(scene));
+  EXPECT_LT(exact, -fluid_of(scene).cell);  // More than the grid could hide.
+  fluid_of(scene).coupling = FluidCoupling::sampled;
+  EXPECT_NEAR(measured("sampled", travel(scene)) / exact, 1, 0.05);
+}
+
 TEST_P(SlowSwimming, SampledCouplingCarriesItAsFarAsExactCoupling) {
   Scene scene = swimmer(folder, 0.6, -1.3);
-  fluid_of(scene).cell = sized(0.01, 0.02);  // About 2,000 faces, for which the bar is set.
+  fluid_of(scene).cell = sized(0.01, 0.02);  // 1,400 faces; the bar is set for 2,200.
   fluid_of(scene).boundary = FluidBoundary::voxel;
   const double exact = travel(scene);
   fluid_of(scene).coupling = FluidCoupling::sampled;

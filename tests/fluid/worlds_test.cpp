@@ -47,7 +47,7 @@ TEST_P(FluidWorlds, AWorldGivesTheSameBitsAloneInABatchAndOnAnyThreads) {
 }
 
 TEST_P(FluidWorlds, AWorldThatOverflowsLeavesTheNextAsItWas) {
-  const double huge = rounding() > 1e-10 ? 1e36 : 1e120;
+  const double huge = rounding() > 1e-10 ? 1e36 : 1e250;
   Scene scene = varied_sphere("ball.density", {2000, 2000});
   scene.simulation.dt = 1 / huge;  // So that the flow is not simply too fast.
   scene.simulation.duration = scene.output.every = scene.simulation.dt;

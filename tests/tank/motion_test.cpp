@@ -23,10 +23,9 @@ TEST_P(FigureMotion, APendulumHasItsPeriodAtAnyScaleAndKeepsItsEnergy) {
     // It crosses the bottom at about one amplitude per radian of phase.
     EXPECT_NEAR(measured("phase", value(batch, Field::joints)), 0, 2e-3) << scale;
     EXPECT_LT(value(batch, Field::joint_velocities), 0);
-    // At a turning point there is no motion to restore a loss with, and it is written off.
     const double gain = measured("energy", (energy(batch) - before) / magnitude(before));
     EXPECT_LT(gain, 1e-12) << scale;
-    EXPECT_GT(gain, -1e-7) << scale;
+    EXPECT_GT(gain, -1e-9) << scale;
   }
 }
 
