@@ -31,7 +31,13 @@ UNDULA_TEAM void access_world(Gang& gang, const TankView<Real>& tank, const Acce
     place(gang, figures);
   }
   if (access.kind == Kind::contacts) {
-    return gang.once([&] { figure::list_contacts(figures, ContactList(access, index)); });
+    return gang.once([&] {
+      ContactList list(access, index);
+      if (progress.status == WorldStatus::ok) {
+        figure::list_contacts(figures, list);
+      }
+      list.finish();
+    });
   }
   const Items items = items_of(access, index);
   if (reading) {

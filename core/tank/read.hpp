@@ -54,11 +54,14 @@ UNDULA_HOST_DEVICE bool needs_poses(Field field) {
 
 namespace figure {
 
-/// Kinetic, elastic and gravitational.
+/// Kinetic, elastic and gravitational, of the figures that are on.
 UNDULA_HOST_DEVICE Vector energy_of(const Figures& figures) {
   Vector energy{};
   for (int index = 0; index < figures.model.count.trees; ++index) {
     const TreeModel& tree = figures.model.trees[index];
+    if (!is_on(figures, tree.root)) {
+      continue;
+    }
     const Potential potential = potential_of(figures, tree);
     energy += Vector{movement_of(figures, tree).energy, potential.elastic, potential.gravitational};
   }
@@ -121,7 +124,7 @@ UNDULA_HOST_DEVICE void read_item(const Figures& figures, const Items& items, in
 }
 
 /// The contacts that pushed in the last substep, at the placed figures' present poses.
-UNDULA_HOST_DEVICE void list_contacts(const Figures& figures, ContactList list) {
+UNDULA_HOST_DEVICE void list_contacts(const Figures& figures, ContactList& list) {
   const FigureModel& model = figures.model;
   for (int index = 0; index < model.count.constraints; ++index) {
     const ConstraintModel& contact = model.constraints[index];
@@ -133,7 +136,6 @@ UNDULA_HOST_DEVICE void list_contacts(const Figures& figures, ContactList list) 
                (1 / figures.state.conditions->last_substep) * (reaction * wall.axes));
     }
   }
-  list.finish();
 }
 
 }  // namespace figure

@@ -3,7 +3,6 @@
 #include "core/figure/constraints.hpp"
 #include "core/figure/whole.hpp"
 #include "core/fluid/observe.hpp"
-#include "core/host/numbers.hpp"
 #include "core/host/values.hpp"
 #include "core/tank/views.hpp"
 
@@ -16,6 +15,18 @@ struct WorldRow {
 };
 
 namespace figure {
+
+/// A quaternion of any size at unit length, or NaN if it is zero. It divides, as a scene's reader
+/// does, so that (0, 0, 3, 4) is exactly (0, 0, 0.6, 0.8).
+UNDULA_HOST_DEVICE Rotation unit_rotation(const Rotation& q) {
+  const auto over = [](const Rotation& a, double size) {
+    return Rotation{a.w / size, {a.axis.x / size, a.axis.y / size, a.axis.z / size}};
+  };
+  const Rotation tame = over(q, max(max(magnitude(q.w), magnitude(q.axis.x)),
+                                    max(magnitude(q.axis.y), magnitude(q.axis.z))));
+  return over(
+      tame, root(square(tame.w) + square(tame.axis.x) + square(tame.axis.y) + square(tame.axis.z)));
+}
 
 /// What a body and an articulation have in common.
 struct FigureValues {
@@ -90,9 +101,9 @@ template <class Gang>
 UNDULA_TEAM_CALL void pose_figures(Gang& gang, const Figures& figures, const WorldRow& row) {
   const FigureModel& model = figures.model;
   gang.for_each(model.count.figures, [&](int figure) {
-    FigureValues given = values_of_figure(row, figure);
-    make_unit(given.pose.orientation);
-    figures.state.parameters[figure] = parameters_from(model, figure, given, given.pose);
+    const FigureValues given = values_of_figure(row, figure);
+    const Pose origin{given.pose.position, unit_rotation(given.pose.orientation)};
+    figures.state.parameters[figure] = parameters_from(model, figure, given, origin);
   });
   gang.for_each(model.count.joints, [&](int index) {
     const JointModel& joint = model.joints[index];

@@ -17,8 +17,7 @@ UNDULA_HOST_DEVICE bool write_motion(const Figures& figures, const Items& items,
     if (holds(values, at, present)) {
       return false;
     }
-    Rotation given = get_quaternion(values, at);
-    make_unit(given);
+    const Rotation given = unit_rotation(get_quaternion(values, at));
     turn_figure(figures, figure, normalised(given * reversed(present)));
     return true;
   }
@@ -54,9 +53,7 @@ UNDULA_HOST_DEVICE bool write_joint(const Figures& figures, const JointModel& jo
   if (holds(values, at, ball_of(figures, joint))) {
     return false;
   }
-  Rotation given = get_quaternion(values, at);
-  make_unit(given);
-  put({position, ElementType::float64}, 0, given);
+  put({position, ElementType::float64}, 0, unit_rotation(get_quaternion(values, at)));
   return true;
 }
 
@@ -125,8 +122,7 @@ UNDULA_HOST_DEVICE SurfaceLoad surface_load(const FigureModel& model, const Item
 }
 
 UNDULA_HOST_DEVICE bool is_rotation(const Numbers& values, std::int64_t at) {
-  Rotation given = get_quaternion(values, at);
-  return make_unit(given);
+  return is_finite(unit_rotation(get_quaternion(values, at)).w);
 }
 
 /// Whether an item is finite and, if it is a quaternion, not zero. Item 0 answers for ball joints.

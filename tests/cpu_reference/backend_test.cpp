@@ -56,6 +56,19 @@ TEST(CpuBackend, AModalStepAllocatesNothing) {
   EXPECT_GT(stepper.read(ModalField::net_force).back(), 0);
 }
 
+TEST(CpuBackend, SteppingFiguresInAFluidAllocatesNothing) {
+  const Scene scene = parse_scene(R"(
+    simulation = { dt = 0.005, worlds = 4 }
+    fluid = { size = [0.16, 0.16, 0.16], cell = 0.02, coupling = "sampled" }
+    body = [{ name = "ball", shape = "sphere", radius = 0.03, modes = 0, density = 2000 }])");
+  Batch batch(scene, {.backend = BackendKind::cpu, .threads = 2});
+  const Buffer velocity = batch.view(Field::velocity);
+  const std::int64_t before = allocations();
+  batch.step(3);
+  EXPECT_EQ(allocations(), before);
+  EXPECT_LT(static_cast<const float*>(velocity.array().data)[2], 0);
+}
+
 TEST(CpuBackend, SteppingLeavesTheCallersSubnormalsAlone) {
   Batch batch(free_bar(0), {.backend = BackendKind::cpu, .threads = 1});
   batch.step();

@@ -4,9 +4,9 @@ else()
   set(cuda_cases EXCLUDE "*/cuda_*")
 endif()
 undula_add_test(undula_tank_conformance
-  SOURCES ../conformance/fixture.cpp accelerations_test.cpp contact_test.cpp coupling_test.cpp
-          drives_test.cpp figures.cpp motion_test.cpp worlds_test.cpp
-  LIBRARIES undula_internal
+  SOURCES ../conformance/fixture.cpp accelerations_test.cpp contact_test.cpp control_test.cpp
+          coupling_test.cpp drives_test.cpp figures.cpp motion_test.cpp worlds_test.cpp
+  LIBRARIES undula_internal ${CMAKE_DL_LIBS}
   ${cuda_cases})
 
 if(UNDULA_HAVE_CUDA)

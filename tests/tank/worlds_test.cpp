@@ -118,7 +118,7 @@ TEST_P(FigureWorlds, DescribeTheirFiguresAndTakeNewJoints) {
   EXPECT_THROW(set(batch, Field::joints, std::vector(8, 0.0)), InputError);
   EXPECT_THROW(set(batch, Field::joints, {1}), InputError);
   EXPECT_THROW(set(batch, Field::joint_velocities, std::vector(7, std::nan(""))), InputError);
-  EXPECT_THROW(set(batch, Field::position, {0, 0, 0}), InputError);
+  EXPECT_THROW(set(batch, Field::energy, {0, 0, 0}), InputError);
   EXPECT_THROW(batch.read(Field::pressure), InputError);
   EXPECT_THROW(batch.joint_names(1), InputError);
 }
