@@ -55,7 +55,9 @@ class Batch(Fields):
 
         After a KeyboardInterrupt all worlds are at the same step, which `steps_taken` gives.
         """
-        count = whole("the number of steps", count, bits=64)
+        # A step of a small batch takes microseconds, so the usual counts skip the call.
+        if type(count) is not int or not 0 <= count <= _LEAST_SLICE:
+            count = whole("the number of steps", count, bits=64)
         queue = self._queue
         with queue.lock:
             if queue.on_gpu:
