@@ -144,9 +144,11 @@ Exit lead(const Arguments& arguments, Job& job) {
   status.clear();
 
   if (!result.complete) {
-    print_note(fmt::format("stopped with {} of {} finished; {}",
-                           counted(result.finished_worlds, "world", "worlds"),
-                           result.scene.simulation.worlds, how_to_resume(result.folder)));
+    print_note(fmt::format(
+        "stopped with {} finished and {} to go; {}",
+        counted(result.finished_worlds, "world", "worlds"),
+        counted(result.scene.simulation.worlds - result.finished_worlds, "world", "worlds"),
+        how_to_resume(result.folder)));
   } else if (started.empty()) {
     print_note(fmt::format("{} is complete already", result.folder.string()));
   }
