@@ -73,7 +73,7 @@ bool coarsen(Stage& stage, double bytes) {
   for (Form& form : stage.forms) {
     forms.push_back(&form);
   }
-  std::ranges::stable_sort(forms, {}, [](const Form* form) { return bytes_of(*form); });
+  std::ranges::sort(forms, {}, [](const Form* form) { return std::pair(bytes_of(*form), form); });
   bool changed = false;
   // Each gets an equal share of what the smaller ones have left.
   for (std::size_t done = 0; done < forms.size(); ++done) {
