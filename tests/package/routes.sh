@@ -161,7 +161,8 @@ route_subdirectory() {
 # pip_builds ARGUMENT...: with the build folder inside the source, where ccache can recognise it.
 pip_builds() {
   python3 -m venv venv
-  venv/bin/pip "$1" --disable-pip-version-check --config-settings build-dir=build "${@:2}"
+  venv/bin/pip "$1" --verbose --disable-pip-version-check --config-settings build-dir=build \
+    "${@:2}"
 }
 
 check_python_package() {
