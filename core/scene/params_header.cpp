@@ -1,12 +1,14 @@
 // Finds the line of a table of parameters that names its keys.
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include <fmt/core.h>
 #include <undula/error.hpp>
 
 #include "core/scene/params_table.hpp"
+#include "core/scene/sheet_number.hpp"
 #include "core/scene/suggest.hpp"
 
 namespace undula {
@@ -97,6 +99,34 @@ SheetReader find_header(Scene& scene, std::string_view text, std::string_view fi
   return *best;
 }
 
+/// What stands above the header is passed over as a title, which a table or a setting must not be.
+void check_rows_above(Scene& scene, std::string_view text, const SheetReader& header,
+                      std::string_view file) {
+  std::map<std::size_t, std::int64_t> key_lines;  // By column.
+  for (SheetReader reader(text, header.separator());
+       reader.next() && reader.line() < header.line();) {
+    const std::vector<std::string_view>& cells = reader.cells();
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+      if (key_lines.contains(index) && read_sheet_number(cells[index])) {
+        refuse(fmt::format("{}:{}", file, header.line()),
+               fmt::format("this is a second header, after that of line {}; put all rows under one",
+                           key_lines[index]));
+      }
+      const std::string key = key_in(scene, cells[index]);
+      if (!is_key(scene, key)) {
+        continue;
+      }
+      if (index + 1 < cells.size() && read_sheet_number(cells[index + 1])) {
+        scene.warnings.push_back(
+            fmt::format("{}:{}: {} is above the header, so its value is ignored; use --set", file,
+                        reader.line(), key));
+      } else {
+        key_lines[index] = reader.line();
+      }
+    }
+  }
+}
+
 ParamsColumn column_for(Scene& scene, std::size_t index, const std::string& key,
                         const std::string& place) {
   if (key.size() > longest_key) {
@@ -117,6 +147,7 @@ std::string cell_place(std::string_view file, std::int64_t line, std::size_t col
 
 ParamsHeader read_params_header(Scene& scene, std::string_view text, std::string_view file) {
   ParamsHeader header{find_header(scene, text, file)};
+  check_rows_above(scene, text, header.reader, file);
   std::vector<std::string_view> cells = header.reader.cells();
   if (header.reader.separator() == ' ' && cells.front() == "#") {
     cells.erase(cells.begin());

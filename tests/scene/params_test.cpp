@@ -39,23 +39,21 @@ TEST(Params, ReadsOneTableHoweverItIsSaved) {
   const std::string tabs = "ball.young\tball.velocity.x\r\n1500000\t-0,5\r\n2000000\t1,25\r\n";
   for (const std::string& table : std::vector<std::string>{
            "ball.young,ball.velocity.x\n1.5e6,-0.5\n2e6,1.25",
-           "\xef\xbb\xbf"
-           "ball.young;ball.velocity.x\r\n1,5E+06;-0,5\r\n2000000;1,250\r\n",
+           "\ufeffball.young;ball.velocity.x\r\n1,5E+06;-0,5\r\n2000000;1,250\r\n",
            "ball.young|ball.velocity.x\r1500000|-.5\r2D6|+1.25\r", tabs, utf16(tabs, false),
            utf16(tabs, true),
-           "sep=;\nball.young;ball.velocity.x\n1.500.000;\xe2\x88\x92"
-           "0,5\n2.000.000,00;125%\n",
+           "sep=;\nball.young;ball.velocity.x\n1.500.000;\u22120,5\n2.000.000,00;125%\n",
            "\"ball.young\",\"ball.velocity.x\"\n\"1,500,000\",\"-0.5\"\n\"2 000 000\",\"1.25\"\n",
            " ball.young , \"ball.velocity.x\" \n 1.5e6\xc2\xa0, -0.5\n\t2e6 , 1.25 \n",
            "ball.young,ball.velocity.x,,\n,,,\n1.5e6,-0.5,,\n\n# a note\n2e6,1.25,,\n,,,\n",
-           "\"Sweep of ball.young,\nv2.final\";;\nYear;2024\n;;\nball.young;ball.velocity.x\n"
-           "1500000;-0,5\n2000000;1,25\n",
+           ("\"Sweep of ball.young,\nv2.final\";;\nYear;2024\n;;\nball.young;ball.velocity.x\n"
+            "1500000;-0,5\n2000000;1,25\n"),
            "ball.young,Remarks,ball.velocity.x\n1.5e6,\"soft, slow\",-0.5\n2e6,,1.25\n",
            ",ball.young,ball.velocity.x\n0,1.5e6,-0.5\n1,2e6,1.25\n",
            "# ball.young ball.velocity.x\n1.5e+06 -5.0e-01\n2.0e+06 1.25e+00\n",
            "ball.young   ball.velocity.x\n     1.5e6   -0.5\n       2e6   1.25\n",
-           "world,status,ball.velocity.x,ball.young,max_strain\n7,ok,-0.5,1.5e6,0\n"
-           "9,escaped,1.25,2e6,nan\n"}) {
+           ("world,status,ball.velocity.x,ball.young,max_strain\n7,ok,-0.5,1.5e6,0\n"
+            "9,escaped,1.25,2e6,nan\n")}) {
     SCOPED_TRACE(table);
     const Scene scene = with_table(table);
     EXPECT_EQ(scene.simulation.worlds, 2);
@@ -81,6 +79,9 @@ TEST(Params, BadTablesAreRefusedWithLineColumnAndCauseAndChangeNothing) {
            {"", "p.csv:1: no line names the columns"},
            {"young,density\n1,2", "p.csv:1: no line names the columns"},
            {"Title\nball.young\n\n", "p.csv:2: no rows follow"},
+           {"ball.young\n1\nball.young\n2",
+            "p.csv:3: this is a second header, after that of line 1"},
+           {"T\nball.young\n1\n\nball.density;ball.young\n2;3", "p.csv:5: this is a second header"},
            {"ball.young,ball.densty\n1,2",
             "p.csv:1: column 2: unknown key 'densty' in [[body]]; did you mean 'density'?"},
            {"ball.young,density\n1,2", "p.csv:2: column 2: 'density' holds numbers, but is not"},
@@ -109,6 +110,11 @@ TEST(Params, BadTablesAreRefusedWithLineColumnAndCauseAndChangeNothing) {
     EXPECT_THAT(refusal_of([&] { parse_params(scene, text, "p.csv"); }), StartsWith(message));
     EXPECT_TRUE(scene.variations.empty());
   }
+}
+
+TEST(Params, ASettingAboveTheHeaderIsNotIgnoredInSilence) {
+  EXPECT_THAT(with_table("ball.density;900\nball.young;ball.friction\n1;0").warnings,
+              ElementsAre(StartsWith("p.csv:1: ball.density is above the header")));
 }
 
 TEST(Params, ColumnsReplaceRulesAndGiveWayToOverrides) {
