@@ -99,7 +99,10 @@ void OutputFile::cut_to(std::int64_t bytes) {
 void OutputFile::sync() {
   // EINVAL: the file system has nothing to sync with.
   if (!synced_ && fdatasync(descriptor()) != 0 && errno != EINVAL) {
-    fail(errno);
+    loss_ = errno;
+  }
+  if (loss_ != 0) {
+    fail(loss_);
   }
   synced_ = true;
 }
@@ -107,7 +110,8 @@ void OutputFile::sync() {
 void OutputFile::rest() {
   // Network file systems report a full disk only on closing.
   if (descriptor_ >= 0 && close(std::exchange(descriptor_, -1)) != 0) {
-    fail(errno);
+    loss_ = errno;
+    fail(loss_);
   }
 }
 

@@ -34,7 +34,8 @@ class OutputFile {
   /// Drops all but that many bytes, after which append() goes on.
   void cut_to(std::int64_t bytes);
 
-  /// Returns when the disk holds all that was written.
+  /// Returns when the disk holds all that was written. Once this or rest() has failed it always
+  /// does, because the system reports lost bytes only once, and would call a second try a success.
   void sync();
 
   /// Closes the file until its next use, because a process may hold only so many open.
@@ -52,6 +53,7 @@ class OutputFile {
   int descriptor_ = -1;  ///< -1 while it rests.
   bool kept_;
   bool synced_ = false;
+  int loss_ = 0;  ///< The error that told of lost bytes.
   std::int64_t appended_ = 0;
 };
 

@@ -125,6 +125,11 @@ void ResultFolder::check_space(double bytes) const {
     const std::uintmax_t size = fs::file_size(file, error);
     room += error ? 0 : static_cast<double>(size);
   }
+  if (bytes > room && resumes_) {
+    refuse_folder(path_, fmt::format("the rest of the run needs {:.3g} GB, but the disk has {:.3g} "
+                                     "GB free; make room, or move the folder to another disk",
+                                     bytes / 1e9, room / 1e9));
+  }
   if (bytes > room) {
     refuse_folder(path_, fmt::format("the results need {:.3g} GB, but the disk has {:.3g} GB free; "
                                      "only memory is reused from chunk to chunk, so ask for fewer "

@@ -1,3 +1,8 @@
+#include <unistd.h>
+
+#include <cerrno>
+#include <utility>
+
 #include <undula/error.hpp>
 
 #include "core/run/chunk_sizer.hpp"
@@ -6,6 +11,16 @@
 #include "core/run/result_folder.hpp"
 #include "tests/run/results.hpp"
 #include "tests/scene/scenes.hpp"
+
+namespace {
+int next_sync_error = 0;
+}  // namespace
+
+/// Takes the system's place, to fail once as a full network disk does.
+extern "C" int fdatasync(int fildes) {
+  errno = std::exchange(next_sync_error, 0);
+  return errno != 0 ? -1 : fsync(fildes);
+}
 
 namespace undula::test {
 namespace {
@@ -57,6 +72,15 @@ TEST(OutputFile, LeavesTheOldFileAloneUnlessItIsFinished) {
   EXPECT_THAT(contents_of(folder.path()), ElementsAre(testing::Pair("a.txt", "new")));
 }
 
+TEST(OutputFile, NeverVouchesForBytesThatASyncHasLost) {
+  const ScratchFolder folder;
+  OutputFile file(folder.path() / "a.txt");
+  file.append("lost");
+  next_sync_error = ENOSPC;
+  EXPECT_THROW(file.sync(), Error);
+  EXPECT_THROW(file.sync(), Error);
+}
+
 TEST(ResultFolder, OverwritingRemovesOnlyResultsAndOnlyWhenClaimed) {
   const ScratchFolder scratch;
   const auto out = scratch.path() / "out";
@@ -92,6 +116,13 @@ TEST(ResultFolder, TooLittleSpaceIsRefusedBeforeAnythingIsRemoved) {
   EXPECT_THAT(refusal_of([&] { ResultFolder(scratch.path(), IfTaken::overwrite, {}).claim(1e20); }),
               HasSubstr("the results need 1e+11 GB"));
   EXPECT_EQ(read_text(scratch.path() / "summary.csv"), "old");
+}
+
+TEST(ResultFolder, ARunToResumeIsToldToMakeRoomAndNotToChange) {
+  const ScratchFolder scratch;
+  scratch.write("run.json", "{}");
+  const ResultFolder folder(scratch.path(), IfTaken::resume, {});
+  EXPECT_THAT(refusal_of([&] { folder.check_space(1e30); }), testing::HasSubstr("make room"));
 }
 
 TEST(ResultFolder, TwoRunsAtOnceNeverShareOne) {
