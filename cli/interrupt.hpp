@@ -2,8 +2,8 @@
 
 namespace undula::cli {
 
-/// From now on the first SIGINT or SIGTERM only sets interrupted(). A second signal of the
-/// same kind ends the program at once.
+/// From now on the first SIGINT or SIGTERM only sets interrupted(). Another, more than a second
+/// later, ends the program at once.
 void catch_interrupts();
 
 bool interrupted();

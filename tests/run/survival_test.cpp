@@ -130,6 +130,16 @@ TEST_F(Survival, AnInterruptStopsCleanlyAndSaysHowToResume) {
   EXPECT_THAT(undula("run out --resume").errors, HasSubstr("out is complete already"));
 }
 
+TEST_F(Survival, ASignalThatComesTwiceAtOnceIsOneRequestToStop) {
+  const pid_t child = start();
+  wait_for_worlds(child, 40);
+  for (const auto until = std::chrono::steady_clock::now() + 20ms;
+       std::chrono::steady_clock::now() < until; std::this_thread::sleep_for(100us)) {
+    kill(child, SIGTERM);
+  }
+  EXPECT_EQ(end(child, 0), 1);
+}
+
 TEST_F(Survival, AFullDiskKeepsTheChunksThatFit) {
   run_whole();
   const std::string usual = std::exchange(environment, "ulimit -f 128 && " + environment);
