@@ -110,7 +110,12 @@ SavedRun read_run(const Json& json, const fs::path& folder, const Scene& scene) 
 std::map<std::string, std::string> settings_of(const Json& run) {
   std::map<std::string, std::string> settings{{"the precision", run.at("precision")},
                                               {"the first world", run.at("first_world").dump()}};
+  std::map<std::string, std::string> first_users;  // Of each mesh: only they have its checksum.
   const auto add = [&](const std::string& name, const Json& keys) {
+    if (keys.contains("mesh")) {
+      const std::string& first = first_users.try_emplace(keys["mesh"].dump(), name).first->second;
+      settings[name + ".mesh"] = first == name ? "its own" : fmt::format("that of '{}'", first);
+    }
     for (const auto& [key, value] : keys.items()) {
       // Files may move, and the first release knew no `driven`.
       if (key != "mesh" && key != "model" && key != "name" && (key != "driven" || value == true)) {

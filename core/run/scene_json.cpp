@@ -12,8 +12,29 @@
 namespace undula {
 namespace {
 
+namespace fs = std::filesystem;
+
+/// Where the results are, and where they were written.
+struct Home {
+  fs::path now;
+  fs::path then;
+
+  /// A mesh or model that is gone may have moved with the results, or been copied into them.
+  fs::path find(const fs::path& path) const {
+    std::error_code ignored;
+    for (const fs::path& place :
+         {path, now / path.lexically_relative(then), now / path.filename()}) {
+      if (is_regular_file(place, ignored)) {
+        return weakly_canonical(place, ignored);
+      }
+    }
+    return path;
+  }
+};
+
 struct JsonToSlot {
   const Json& json;
+  const Home& home;
 
   template <class Value>
   void operator()(Value* slot) const {
@@ -29,18 +50,19 @@ struct JsonToSlot {
     }
   }
   void operator()(std::optional<Vector3>* point) const { *point = json.get<Vector3>(); }
-  void operator()(std::filesystem::path* path) const { *path = json.get<std::string>(); }
+  void operator()(fs::path* path) const { *path = home.find(json.get<std::string>()); }
 };
 
-void read_keys(Scene& scene, Object object, const Json& keys) {
+void read_keys(Scene& scene, Object object, const Json& keys, const Home& home) {
   for (const auto& [name, value] : keys.items()) {
     if (name != "like") {
-      std::visit(JsonToSlot{value}, find_key(object.table, name, "").slot(scene, object.index));
+      std::visit(JsonToSlot{value, home},
+                 find_key(object.table, name, "").slot(scene, object.index));
     }
   }
 }
 
-void read_objects(Scene& scene, const Json& json) {
+void read_objects(Scene& scene, const Json& json, const Home& home) {
   const auto count = [&](const char* table) {
     return json.contains(table) ? json[table].size() : 0;
   };
@@ -58,13 +80,12 @@ void read_objects(Scene& scene, const Json& json) {
     const Json& table = json.at(std::string(table_name(object.table)));
     const Json& keys = is_repeated(object.table) ? table.at(object.index) : table;
     if (object.table == Table::body && keys.contains("like")) {
-      if (scene.bodies[original].name != keys["like"]) {
-        original = std::ranges::find(scene.bodies, keys["like"].get<std::string>(), &Body::name) -
-                   scene.bodies.begin();
+      if (const auto like = keys["like"].get<std::string>(); scene.bodies[original].name != like) {
+        original = std::ranges::find(scene.bodies, like, &Body::name) - scene.bodies.begin();
       }
       scene.bodies[object.index] = scene.bodies.at(original);
     }
-    read_keys(scene, object, keys);
+    read_keys(scene, object, keys, home);
   }
 }
 
@@ -99,8 +120,7 @@ void infer_group(Scene& scene, const std::string& name) {
   }
 }
 
-Variation read_variation(const std::string& key, const Json& rule,
-                         const std::filesystem::path& folder) {
+Variation read_variation(const std::string& key, const Json& rule, const fs::path& folder) {
   Variation variation{key, Variation::Kind::column, {}, ""};
   if (rule.contains("column")) {
     const Json& column = rule["column"];
@@ -124,9 +144,9 @@ Variation read_variation(const std::string& key, const Json& rule,
 
 }  // namespace
 
-Scene scene_from_json(const Json& run, const std::filesystem::path& folder) {
+Scene scene_from_json(const Json& run, const fs::path& folder) {
   Scene scene;
-  read_objects(scene, run.at("scene"));
+  read_objects(scene, run.at("scene"), {folder, run.value("folder", "")});
   if (run.contains("copies")) {
     read_groups(scene, run["copies"]);
   }

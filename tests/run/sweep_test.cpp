@@ -191,6 +191,41 @@ TEST_F(Sweep, OtherInputIsNotResumedAndNothingChanges) {
   EXPECT_TRUE(contents_of(out) == complete);
 }
 
+TEST_F(Sweep, ABodyThatSwapsOneOfTheScenesMeshesForAnotherIsNotResumed) {
+  scratch.write("a.obj", tetrahedron);
+  scratch.write("b.obj", replaced(tetrahedron, "v .1", "v .2"));
+  const auto scene = [&](const char* change) {
+    return parse_scene(R"(
+simulation = { duration = 0 }
+body = [{ name = "a", mesh = "a.obj", modes = 0 },
+        { name = "b", mesh = "b.obj", modes = 0, position = [1, 0, 0] },
+        { name = "c", mesh = "a.obj", modes = 0, position = [2, 0, 0] }])",
+                       scratch.path() / "scene.toml", {change});
+  };
+  options.if_taken = IfTaken::resume;
+  run(scene("c.mesh=a.obj"), "out");
+  EXPECT_THAT(refusal_of([&] { run(scene("c.mesh=b.obj"), "out"); }),
+              HasSubstr("c.mesh is that of 'b', not that of 'a'"));
+}
+
+TEST_F(Sweep, AMeshIsFoundIfItMovesWithTheResultsOrIsCopiedIntoThem) {
+  const fs::path home = scratch.path();
+  create_directory(home / "old");
+  scratch.write("old/part.obj", tetrahedron);
+  run(bouncing({"cube.mesh=old/part.obj", "cube.modes=0", "cube.position.z=0.5"}), "old/out");
+  const auto mesh_of = [](const fs::path& folder) {
+    const SavedRun saved = read_results(folder);
+    EXPECT_THAT(saved.changed_inputs, ElementsAre());
+    return saved.result.scene.bodies.at(0).geometry.mesh;
+  };
+  rename(home / "old", home / "new");
+  EXPECT_EQ(mesh_of(home / "new/out"), canonical(home / "new/part.obj"));
+  rename(home / "new/out", out);
+  EXPECT_THAT(read_results(out).changed_inputs, ElementsAre(HasSubstr("cannot be read")));
+  rename(home / "new/part.obj", out / "part.obj");
+  EXPECT_EQ(mesh_of(out), canonical(out / "part.obj"));
+}
+
 TEST_F(Sweep, WhateverACrashLeavesOfTheFilesOnlySoundWorkIsKept) {
   run(bouncing(), "whole");
   const fs::path journal = out / "run.journal.partial";
