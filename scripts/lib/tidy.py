@@ -28,7 +28,9 @@ def parsing_flags(command: str) -> list[str]:
     words = iter(shlex.split(command)[1:])
     for word in words:
         if word in TAKES_A_VALUE:
-            kept += [word, next(words)]
+            value = next(words)
+            if not value.endswith("cmake_pch.hxx"):  # Precompiled by GCC, which clang cannot read.
+                kept += [word, value]
         elif word.startswith("-isystem="):  # nvcc's spelling
             kept += word.split("=", 1)
         elif word.startswith((*TAKES_A_VALUE, "-std=", "-march=", "-mavx", "-mfma", "-fopenmp")):
