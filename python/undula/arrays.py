@@ -149,6 +149,10 @@ class Array(NDArrayOperatorsMixin):
             raise AttributeError(f"{type(self).__name__} has no {name!r}; its numpy() may have")
         return getattr(self.numpy(), name)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Copies and pickles are NumPy arrays. A shallow copy of a view would go on changing.
+        return np.asarray, (self.numpy(),)
+
     def __len__(self) -> int:
         if not self._shape:
             raise TypeError("an array without axes has no length")

@@ -1,6 +1,8 @@
+import copy
 import ctypes
 import gc
 import os
+import pickle
 import subprocess
 import sys
 import weakref
@@ -73,10 +75,11 @@ def test_copies_are_writeable_and_do_not_follow(batch):
     view = batch.position
     start = batch.read("position")
     copies = [np.from_dlpack(view, device="cpu", copy=True), view.numpy(), view[:], np.array(view)]
+    copies += [copy.copy(view), copy.deepcopy(view), pickle.loads(pickle.dumps(view))]
     batch.step()
-    for copy in copies:
-        assert copy.flags.writeable
-        assert_array_equal(copy, start)
+    for one in copies:
+        assert one.flags.writeable
+        assert_array_equal(one, start)
     assert_array_equal(view, batch.read("position"))
 
 
