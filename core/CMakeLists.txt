@@ -22,7 +22,7 @@ add_subdirectory(inspect)
 add_subdirectory(c_api)
 
 # Apart from the solver, so that its tests build without it.
-add_library(undula_placement STATIC batch/placement_check.cpp batch/solid.cpp)
+add_library(undula_placement STATIC batch/placement_check.cpp batch/solid.cpp batch/solids.cpp)
 target_link_libraries(undula_placement PUBLIC undula_headers undula_scene undula_geometry
                       PRIVATE fmt::fmt)
 target_link_libraries(undula_batch PRIVATE undula_placement)

@@ -6,7 +6,8 @@
 namespace undula::cpu {
 
 template <class Real>
-void apply_access(ThreadPool& pool, const BatchView<Real>& batch, const Access& access) {
+void apply_access(ThreadPool& pool, const BatchView<Real>& batch, const Solids& solids,
+                  const Access& access) {
   const int parts = parts_per_world(batch, access, shape_of(batch, access.body).stride);
   const std::int64_t grain =
       1 + values_per_piece / max<std::int64_t>(parts, access.values_per_world);
@@ -20,7 +21,7 @@ void apply_access(ThreadPool& pool, const BatchView<Real>& batch, const Access& 
         list_contacts(batch, access, index);
       } else {
         for (int part = 0; part < parts; ++part) {
-          change_part(batch, access, index, part);
+          change_part(batch, solids, access, index, part);
         }
         change_world(batch, access, index);
       }
@@ -28,7 +29,7 @@ void apply_access(ThreadPool& pool, const BatchView<Real>& batch, const Access& 
   });
 }
 
-template void apply_access(ThreadPool&, const BatchView<float>&, const Access&);
-template void apply_access(ThreadPool&, const BatchView<double>&, const Access&);
+template void apply_access(ThreadPool&, const BatchView<float>&, const Solids&, const Access&);
+template void apply_access(ThreadPool&, const BatchView<double>&, const Solids&, const Access&);
 
 }  // namespace undula::cpu

@@ -61,7 +61,7 @@ class CpuBatch final : public StoredBatch<Real, HostMemory> {
       this->make_room_for_vertex_forces();
     }
     if (access.kind != Access::Kind::read || access.field != Field::vertices) {
-      return apply_access(pool_, view_, access);
+      return apply_access(pool_, view_, this->solids_, access);
     }
     const std::int64_t grain = 1 + values_per_piece / (access.values_per_world + 1);
     pool_.run(access.worlds, grain, [&](int, std::int64_t first, std::int64_t last) {

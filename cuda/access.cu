@@ -21,10 +21,10 @@ __global__ void __launch_bounds__(block_size)
 /// The same.
 template <class Real>
 __global__ void __launch_bounds__(block_size)
-    change_parts(const __grid_constant__ BatchView<Real> batch,
+    change_parts(const __grid_constant__ BatchView<Real> batch, Solids solids,
                  const __grid_constant__ Access access, int parts) {
   if (const std::int64_t item = thread_in_grid(); item < access.worlds * parts) {
-    change_part(batch, access, item / parts, static_cast<int>(item % parts));
+    change_part(batch, solids, access, item / parts, static_cast<int>(item % parts));
   }
 }
 
@@ -51,8 +51,8 @@ __global__ void __launch_bounds__(block_size)
 }  // namespace
 
 template <class Real>
-void apply_access(const BatchView<Real>& batch, const Access& access, int stride,
-                  cudaStream_t stream) {
+void apply_access(const BatchView<Real>& batch, const Solids& solids, const Access& access,
+                  int stride, cudaStream_t stream) {
   const int parts = parts_per_world(batch, access, stride);
   const LaunchShape all_parts = cover(access.worlds * parts, block_size);
   const LaunchShape all_worlds = cover(access.worlds, block_size);
@@ -61,12 +61,14 @@ void apply_access(const BatchView<Real>& batch, const Access& access, int stride
   } else if (access.kind == Access::Kind::contacts) {
     launch(list_worlds<Real>, all_worlds, stream, batch, access);
   } else {
-    launch(change_parts<Real>, all_parts, stream, batch, access, parts);
+    launch(change_parts<Real>, all_parts, stream, batch, solids, access, parts);
     launch(change_worlds<Real>, all_worlds, stream, batch, access);
   }
 }
 
-template void apply_access(const BatchView<float>&, const Access&, int, cudaStream_t);
-template void apply_access(const BatchView<double>&, const Access&, int, cudaStream_t);
+template void apply_access(const BatchView<float>&, const Solids&, const Access&, int,
+                           cudaStream_t);
+template void apply_access(const BatchView<double>&, const Solids&, const Access&, int,
+                           cudaStream_t);
 
 }  // namespace undula::cuda

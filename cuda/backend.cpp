@@ -69,7 +69,8 @@ class CudaBatch final : public StoredBatch<Real, DeviceMemory> {
     if (access.kind == Access::Kind::read && access.field == Field::vertices) {
       vertices_.read(view_, body_shapes_, access, memory_.stream());
     } else {
-      apply_access(view_, access, body_shapes_[access.body].stride, memory_.stream());
+      apply_access(view_, this->solids_, access, body_shapes_[access.body].stride,
+                   memory_.stream());
     }
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/access/burial.hpp"
 #include "core/access/contacts.hpp"
-#include "core/access/start.hpp"
 #include "core/access/write.hpp"
 
 // An access to elastic worlds, other than reading vertices, as two passes of independent items: one
@@ -25,14 +25,17 @@ int parts_per_world(const BatchView<Real>& batch, const Access& access, int stri
 }
 
 template <class Real>
-UNDULA_HOST_DEVICE void change_part(const BatchView<Real>& batch, const Access& access,
-                                    std::int64_t index, int part) {
+UNDULA_HOST_DEVICE void change_part(const BatchView<Real>& batch, const Solids& solids,
+                                    const Access& access, std::int64_t index, int part) {
   const std::int64_t world = access.first_world + index;
   if (!selects(access, index)) {
     return;
   }
   if (access.kind == Access::Kind::start) {
     start_body(batch, access.table, world, part);
+    if (starts_buried(batch, solids, access.table, world, part)) {
+      batch.parameters[body_index(batch, world, part)].control |= was_misplaced;
+    }
   } else if (batch.status[world] != WorldStatus::ok) {
     return;
   } else if (access.kind == Access::Kind::retune) {

@@ -22,21 +22,23 @@ UNDULA_HOST_DEVICE Vec3<double> point_of(const BatchView<Real>& batch, std::int6
   return place;
 }
 
-/// How far a body reaches across the fixed walls.
+/// How far a body reaches across a set of walls that has been moved to `origin`.
 template <class Real>
-UNDULA_HOST_DEVICE double wall_overlap(const BatchView<Real>& batch, std::int64_t world, int body) {
-  const WallsView<Real>& walls = batch.model.walls;
+UNDULA_HOST_DEVICE double wall_overlap(const BatchView<Real>& batch, std::int64_t world, int body,
+                                       const WallsView<Real>& walls,
+                                       const Vec3<double>& origin = {}) {
   const ShapeView<Real>& shape = shape_of(batch, body);
   const std::int64_t index = body_index(batch, world, body);
   const BodyState<Real>& state = batch.states[index];
   const double radius = extent(shape, batch.parameters[index].scale, state.amplitude);
-  if (shape.fixed || radius < clearance(walls, state.position)) {
+  const Vec3<double> position = state.position - origin;
+  if (shape.fixed || radius < clearance(walls, position)) {
     return 0;
   }
   const Mat3<double> rotation = rotation_matrix(convert<double>(state.orientation));
   double depth = 0;
   for (int wall = 0; wall < walls.wall_count && depth <= radius; ++wall) {
-    const double distance = distance_to(walls.walls[wall], state.position);
+    const double distance = distance_to(walls.walls[wall], position);
     const Vec3<double> normal = walls.walls[wall].normal * rotation;
     for (int vertex = 0; vertex < shape.vertex_count && distance < radius; ++vertex) {
       const Vec3<double> point = point_of(batch, world, body, shape.vertex_points[vertex]);
@@ -54,7 +56,8 @@ UNDULA_HOST_DEVICE void displace(const BatchView<Real>& batch, std::int64_t worl
   const std::int64_t index = body_index(batch, world, body);
   BodyParameters<Real>& parameters = batch.parameters[index];
   BodyState<Real>& state = batch.states[index];
-  const double depth = is_off(batch, world, body) ? 0 : wall_overlap(batch, world, body);
+  const double depth =
+      is_off(batch, world, body) ? 0 : wall_overlap(batch, world, body, batch.model.walls);
   state.contact_count = 0;
   state.overlap = static_cast<Real>(depth);
   parameters.control |= was_displaced;

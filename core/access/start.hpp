@@ -55,9 +55,18 @@ UNDULA_HOST_DEVICE void start_body(const BatchView<Real>& batch, const ValueTabl
     modes[k] = 0;
   }
   // The host has refused deeper overlaps in episode 0, and rounding must not refuse any more.
-  displace(batch, world, body, settings::max_initial_overlap + settings::slop);
+  constexpr double deepest = settings::max_initial_overlap + settings::slop;
+  displace(batch, world, body, deepest);
+  bool placed = oriented;
+  for (int i = 0; i < batch.model.fixture_count; ++i) {
+    if (const FixtureView& fixture = batch.model.fixtures[i]; fixture.walls > 0) {
+      placed = placed && wall_overlap(batch, world, body, batch.model.wall_sets[fixture.walls],
+                                      fixture.motion.position) <=
+                             deepest * given.scale * shape_of(batch, body).radius;
+    }
+  }
   batch.states[index].max_penetration = batch.states[index].overlap;
-  batch.parameters[index].control |= oriented ? 0 : was_misplaced;
+  batch.parameters[index].control |= placed ? 0 : was_misplaced;
 }
 
 template <class Real>

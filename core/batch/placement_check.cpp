@@ -14,13 +14,11 @@
 namespace undula {
 namespace {
 
+using placement::allowed_overlap;
 using placement::Box;
 using placement::Point;
-using placement::Probe;
+using placement::Side;
 using placement::Solid;
-
-/// The deepest overlap that passes, as a share of the thinner object's thickness.
-constexpr double allowed_overlap = 0.25;
 
 /// An open body is the solid behind its holes; an open fixture is a sheet.
 enum class Holes { closed, open };
@@ -69,9 +67,9 @@ struct Placed {
 
   const Solid& solid() const { return form->solid(); }
   double radius() const { return scale * form->radius(); }
-  double thickness() const { return scale * solid().thickness(); }
-  Point to_world(const Point& point) const { return position + scale * (rotation * point); }
-  Point to_own(const Point& point) const { return (1 / scale) * ((point - position) * rotation); }
+  placement::PlacedSolid in_place() const {
+    return {solid().view(), position, rotation, scale, radius()};
+  }
 
   std::string label() const {
     return source.empty() ? fmt::format("{} '{}'", kind, name)
@@ -79,37 +77,12 @@ struct Placed {
   }
 };
 
-enum class Side { inside, outside };
-
-/// Whether the material of `object` reaches further than `depth` to that side of `other`.
-bool reaches(const Placed& object, Side side, const Placed& other, double depth) {
-  return std::ranges::any_of(object.solid().probes(), [&](const Probe& probe) {
-    const Point point = other.to_own(object.to_world(probe.point));
-    const bool inside =
-        length_squared(point) < square(other.form->radius()) && other.solid().contains(point);
-    if (inside != (side == Side::inside)) {
-      return false;
-    }
-    // The material goes on for the probe's own depth.
-    const double rest = (depth - object.scale * probe.depth) / other.scale;
-    return rest <= 0 || other.solid().distance(point, rest) >= rest;
-  });
-}
-
-/// Whether the sphere round the body lies wholly on that side of the fixture.
 bool is_clearly(const Placed& body, Side side, const Placed& fixture) {
-  if (length(body.position - fixture.position) > body.radius() + fixture.radius()) {
-    return side == Side::outside;
-  }
-  const Point centre = fixture.to_own(body.position);
-  const double radius = body.radius() / fixture.scale;
-  return fixture.solid().distance(centre, radius) >= radius &&
-         fixture.solid().contains(centre) == (side == Side::inside);
+  return is_clearly(body.position, body.radius(), side, fixture.in_place());
 }
 
 bool overlap_deeply(const Placed& a, const Placed& b) {
-  const double depth = allowed_overlap * min(a.thickness(), b.thickness());
-  return reaches(a, Side::inside, b, depth) || reaches(b, Side::inside, a, depth);
+  return overlap_deeply(a.in_place(), b.in_place(), allowed_overlap);
 }
 
 class Checker {
@@ -185,7 +158,8 @@ class Checker {
   void check_fixtures(const Placed& body, std::int64_t world) const {
     for (const Placed& container : containers_) {
       if (!is_clearly(body, Side::inside, container) &&
-          reaches(body, Side::outside, container, allowed_overlap * body.thickness())) {
+          reaches(body.in_place(), Side::outside, container.in_place(),
+                  allowed_overlap * body.in_place().thickness())) {
         fail(body, "outside", container, world,
              "check the position and scale of both; a vessel with thick walls is an [[obstacle]]");
       }

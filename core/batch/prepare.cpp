@@ -49,7 +49,8 @@ std::vector<std::int64_t> field_shape(const Model& model, Field field, int body)
 
 class ElasticWorlds final : public Worlds {
  public:
-  explicit ElasticWorlds(PreparedScene prepared) : prepared_(std::move(prepared)) {}
+  ElasticWorlds(PreparedScene prepared, int containers)
+      : prepared_(std::move(prepared)), containers_(containers) {}
 
   const Preparation& preparation() const override { return prepared_; }
 
@@ -59,8 +60,11 @@ class ElasticWorlds final : public Worlds {
   }
 
   std::unique_ptr<BackendWorlds> create(std::int64_t worlds) const override {
-    return prepared_.chosen.backend->create_batch(
+    auto batch = prepared_.chosen.backend->create_batch(
         prepared_.model, {worlds, prepared_.size.precision, prepared_.size.threads});
+    static_cast<ElasticBatch&>(*batch).check_starts_against(
+        place_solids(batch->memory(), prepared_.model, containers_));
+    return batch;
   }
 
   std::vector<std::int64_t> shape(Field field, int body) const override {
@@ -75,6 +79,7 @@ class ElasticWorlds final : public Worlds {
 
  private:
   PreparedScene prepared_;
+  int containers_;
 };
 
 template <class Real>
@@ -111,7 +116,8 @@ std::vector<double> read_field(BackendBatch& batch, const Model& model, std::int
 
 std::unique_ptr<Worlds> make_elastic_worlds(const Scene& scene, const BatchOptions& options,
                                             const ModalCallback& on_progress) {
-  return std::make_unique<ElasticWorlds>(prepare_scene(scene, options, on_progress));
+  return std::make_unique<ElasticWorlds>(prepare_scene(scene, options, on_progress),
+                                         static_cast<int>(scene.containers.size()));
 }
 
 }  // namespace undula

@@ -51,7 +51,7 @@ std::string_view status_advice(WorldStatus status) {
              "or use double precision";
     case WorldStatus::invalid:
       return "a value that was written or redrawn is out of its range, or puts a body outside its "
-             "container; mend the value and reset the world";
+             "container or inside another solid; mend the value and reset the world";
   }
   return "";
 }

@@ -8,6 +8,7 @@
 
 #include "core/batch/backend.hpp"
 #include "core/batch/memory.hpp"
+#include "core/batch/solids.hpp"
 #include "core/crowd/crew_memory.hpp"
 
 // Lays a model and its worlds out in a backend's memory, in that backend's precision.
@@ -177,7 +178,7 @@ std::int64_t bytes_per_world(const Model& model) {
 
 /// The part of a BackendBatch that is the same for any memory.
 template <class Real, class BackendMemory>
-class StoredBatch : public BackendBatch {
+class StoredBatch : public ElasticBatch {
  public:
   Memory& memory() override { return memory_; }
 

@@ -20,16 +20,23 @@ struct Box {
             {max(high.x, other.high.x), max(high.y, other.high.y), max(high.z, other.high.z)}};
   }
 
-  double distance_squared(const Point& point) const {
-    return square(point.x - std::clamp(point.x, low.x, high.x)) +
-           square(point.y - std::clamp(point.y, low.y, high.y)) +
-           square(point.z - std::clamp(point.z, low.z, high.z));
+  UNDULA_HOST_DEVICE double distance_squared(const Point& point) const {
+    return square(point.x - max(low.x, min(high.x, point.x))) +
+           square(point.y - max(low.y, min(high.y, point.y))) +
+           square(point.z - max(low.z, min(high.z, point.z)));
   }
 };
 
 /// A tree of boxes in double precision, split at medians, for queries during set-up.
 class BoxTree {
  public:
+  /// A node is followed by all that lie below it.
+  struct Node {
+    Box box;
+    std::size_t leaves;
+    std::size_t item;
+  };
+
   /// Reuses the memory of the last tree.
   void build(std::span<const Box> boxes) {
     order_.resize(boxes.size());
@@ -43,8 +50,17 @@ class BoxTree {
   /// Calls `visit` with the index of each box that passes `reaches`, as do the boxes around it.
   template <class Reaches, class Visit>
   void search(const Reaches& reaches, const Visit& visit) const {
-    for (std::size_t index = 0; index < nodes_.size();) {
-      const Node& node = nodes_[index];
+    search(nodes_.data(), nodes_.size(), reaches, visit);
+  }
+
+  const std::vector<Node>& nodes() const { return nodes_; }
+
+  /// The same in a copy of them.
+  template <class Reaches, class Visit>
+  static UNDULA_HOST_DEVICE void search(const Node* nodes, std::size_t count,
+                                        const Reaches& reaches, const Visit& visit) {
+    for (std::size_t index = 0; index < count;) {
+      const Node& node = nodes[index];
       const bool reached = reaches(node.box);
       if (reached && node.leaves == 1) {
         visit(node.item);
@@ -54,13 +70,6 @@ class BoxTree {
   }
 
  private:
-  /// A node is followed by all that lie below it.
-  struct Node {
-    Box box;
-    std::size_t leaves;
-    std::size_t item;
-  };
-
   void add_node(std::span<const Box> boxes, std::span<std::size_t> items) {
     Box box = boxes[items.front()];
     for (const std::size_t item : items) {
@@ -71,7 +80,7 @@ class BoxTree {
       return;
     }
     const Point size = box.high - box.low;
-    const double Point::* axis = size.x > size.y ? &Point::x : &Point::y;
+    auto axis = size.x > size.y ? &Point::x : &Point::y;
     axis = size.z > size.*axis ? &Point::z : axis;
     const std::size_t half = items.size() / 2;
     std::ranges::nth_element(items, items.begin() + std::ssize(items) / 2, {}, [&](std::size_t i) {
