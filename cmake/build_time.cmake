@@ -103,3 +103,10 @@ foreach(kind IN LISTS kinds)
     target_precompile_headers(${target} REUSE_FROM ${maker})
   endforeach()
 endforeach()
+
+# A precompiled header loses the pragmas by which GCC's library silences its own false warnings. List
+# a file here if it gets -Warray-bounds from joining strings.
+if(UNDULA_BUILD_TESTS AND NOT UNDULA_SANITIZE)
+  set_source_files_properties(tests/scene/saved_text_test.cpp tests/tank/contact_test.cpp
+    TARGET_DIRECTORY scene_test undula_tank_conformance PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endif()
