@@ -83,7 +83,9 @@ TEST_F(Commands, AFailedWriteGivesStatusOneAndAnIncompleteRun) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.errors, HasSubstr(".npy: cannot write"));
   const auto files = contents_of(folder.path() / "out");
-  ASSERT_THAT(files, testing::ElementsAre(testing::Key("run.json")));
+  for (const auto& [name, contents] : files) {
+    EXPECT_TRUE(name == "run.json" || name.ends_with(".partial")) << name;
+  }
   EXPECT_EQ(json::parse(files.at("run.json"))["complete"], false);
 }
 

@@ -76,7 +76,8 @@ TEST_F(EmulatedPlugin, FiguresStepInOneLaunchWithoutAllocatingOrWaiting) {
                           "[[articulation]]\nmodel = 'model.xml'",
                           folder.path() / "scene.toml"),
               on_cuda);
-  const std::int64_t transfers = launches("transfer_tanks");
+  batch.wait();
+  const std::int64_t transfers = launches("access_tanks");
   batch.read(Field::velocity);
   const std::int64_t allocated = allocations();
   const std::int64_t waited = host_waits();
@@ -86,7 +87,7 @@ TEST_F(EmulatedPlugin, FiguresStepInOneLaunchWithoutAllocatingOrWaiting) {
   EXPECT_LT(batch.read(Field::velocity).back(), 0);
   EXPECT_EQ(allocations(), allocated);
   EXPECT_EQ(launches("step_tanks"), before + 1);
-  EXPECT_EQ(launches("transfer_tanks"), transfers + 2);
+  EXPECT_EQ(launches("access_tanks"), transfers + 2);
 }
 
 TEST_F(EmulatedPlugin, AColliderLaunchesNoMoreForManyMeshesAndAllocatesOnlyAtFirst) {
