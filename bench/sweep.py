@@ -18,6 +18,7 @@ from undula_runs import progress
 
 SHORT = ("--set", "simulation.duration=0.2", "--set", "output.every=0.02")
 POSITIONS = ("--set", 'output.fields=["position"]')
+WHOLE_SHARE = 40  # The runs of the scene's whole duration have this many times fewer worlds.
 NO_FRAMES = ("--set", "output.fields=[]")
 
 # On this machine alone, over shared memory and the loopback.
@@ -47,6 +48,8 @@ class Figures:
     without_frames: Timing
     one_rank: Timing
     two_ranks: Timing
+    whole_one_rank: Timing
+    whole_two_ranks: Timing
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Case:
     worlds: int
     options: tuple[str, ...]
     ranks: int = 0
+    length: tuple[str, ...] = SHORT
 
     def run(self, program: Path, scene: Path, folder: Path) -> Timing:
         shutil.rmtree(folder, ignore_errors=True)
@@ -64,7 +68,7 @@ class Case:
         if self.ranks > 0:
             command += ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(self.ranks)]
         command += [str(program), "run", str(scene), "--backend", "cpu", "--json"]
-        command += ["--out", str(folder), "--worlds", str(self.worlds), *SHORT, *self.options]
+        command += ["--out", str(folder), "--worlds", str(self.worlds), *self.length, *self.options]
         start = time.perf_counter()
         done = subprocess.run(
             command, capture_output=True, text=True, check=False, env=os.environ | LOCAL_MPI
@@ -92,6 +96,8 @@ def measure(program: Path, scene: Path, scratch: Path, worlds: int, repeats: int
         "without_frames": Case(worlds, NO_FRAMES),
         "one_rank": Case(worlds, one_thread, ranks=1),
         "two_ranks": Case(worlds, one_thread, ranks=2),
+        "whole_one_rank": Case(max(1, worlds // WHOLE_SHARE), one_thread, ranks=1, length=()),
+        "whole_two_ranks": Case(max(1, worlds // WHOLE_SHARE), one_thread, ranks=2, length=()),
     }
     Case(1, NO_FRAMES).run(program, scene, scratch / "warm")  # Puts the modes in the cache.
     timings: dict[str, list[Timing]] = {name: [] for name in cases}
@@ -122,6 +128,12 @@ def print_table(figures: Figures) -> None:
     print(
         f"Ranks:        {one.seconds:.2f} s on one and {two.seconds:.2f} s on two, of one thread"
         f" each: {one.seconds / two.seconds:.2f} times as fast, with the same bytes"
+    )
+    one, two = figures.whole_one_rank, figures.whole_two_ranks
+    print(f"{max(1, figures.worlds // WHOLE_SHARE):,} worlds for the scene's whole duration")
+    print(
+        f"Ranks:        {one.seconds:.2f} s on one and {two.seconds:.2f} s on two:"
+        f" {one.seconds / two.seconds:.2f} times as fast"
     )
 
 

@@ -5,8 +5,8 @@
 
 namespace undula::cpu {
 
-/// Values that are worth waking another thread for.
-inline constexpr std::int64_t values_per_piece = 8192;
+/// Values that are worth handing to another thread.
+inline constexpr std::int64_t values_per_piece = 512;
 
 inline void run_chore(ThreadPool& pool, const Chore& chore) {
   pool.run(items_of(chore), values_per_piece, [&](int, std::int64_t first, std::int64_t last) {

@@ -21,7 +21,8 @@ class ThreadPool {
   int size() const { return static_cast<int>(workers_.size()) + 1; }
 
   /// Calls `work(thread, first, last)`, which must not throw, on pieces of [0, count) of at least
-  /// `grain` items. Threads take pieces as they become free, since worlds differ in cost.
+  /// `grain` items. A thread starts with the same share in every job, so that its worlds stay in
+  /// its cache, and then helps with the others' shares, since worlds differ in cost.
   template <class Work>
   void run(std::int64_t count, std::int64_t grain, const Work& work) {
     run({[](const void* context, int thread, std::int64_t first, std::int64_t last) {
@@ -38,6 +39,12 @@ class ThreadPool {
     std::int64_t piece;
   };
 
+  /// On a cache line of its own.
+  struct alignas(64) Share {
+    std::atomic<std::int64_t> next;
+    std::int64_t end;
+  };
+
   void run(Job job);
   void take_pieces(int thread);
   void serve(int thread);
@@ -47,10 +54,11 @@ class ThreadPool {
   std::condition_variable posted_;
   std::condition_variable finished_;
   Job job_{};
-  std::uint64_t job_number_ = 0;
-  int busy_ = 0;
+  std::atomic<std::uint64_t> job_number_ = 0;
+  bool open_ = false;  ///< Whether a worker may still join the job.
+  std::atomic<int> busy_ = 0;
   bool stopping_ = false;
-  std::atomic<std::int64_t> next_ = 0;
+  std::vector<Share> shares_;
   std::vector<std::thread> workers_;
 };
 

@@ -50,7 +50,8 @@ UNDULA_HOST_DEVICE Vec3<double> energy_of(const BatchView<Real>& batch, std::int
     const Real* modes = modes_of(batch, world, body);
     double speed_squared = length_squared(convert<double>(state.velocity));
     double amplitude_squared = 0;
-    for (int k = 0; k < shape.mode_count; ++k) {
+    const int vibrating = state.envelope == 0 ? 0 : shape.mode_count;
+    for (int k = 0; k < vibrating; ++k) {
       amplitude_squared += shape.stiffness_ratios[k] * square<double>(modes[k]);
       speed_squared += square<double>(modes[shape.stride + k]);
     }

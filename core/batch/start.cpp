@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <optional>
 
@@ -117,6 +118,13 @@ void check_against_meshes(const Scene& scene, const Model& model, std::int64_t f
   check_placement(scene, bodies, fixtures, first, count);
 }
 
+/// Whether a variation can make a world's values invalid, other than by where it puts a body. All
+/// but a normal draw have had their range checked with the scene.
+bool may_be_refused(const Variation& variation) {
+  return variation.kind == Variation::Kind::normal || variation.key.ends_with(".start") ||
+         variation.key.ends_with(".stop");
+}
+
 }  // namespace
 
 void check_starts(const Scene& scene, const Model& model, std::int64_t first, std::int64_t count,
@@ -126,8 +134,10 @@ void check_starts(const Scene& scene, const Model& model, std::int64_t first, st
   const bool varied = !scene.variations.empty();
   std::vector<bool> warned(scene.bodies.size());
   std::map<int, ShapeModel> free_parts;  // By shape.
+  const bool differ =
+      sampler.varies_placement() || std::ranges::any_of(scene.variations, may_be_refused);
   WorldValues values;
-  for (std::int64_t world = first; world < first + (varied ? count : 1); ++world) {
+  for (std::int64_t world = first; world < first + (differ ? count : 1); ++world) {
     sampler.draw(world, values);
     for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
       const ShapeModel& shape = model.shape_of(static_cast<int>(index));

@@ -11,8 +11,7 @@ constexpr double target_seconds = 1;
 constexpr double fastest_growth = 16;
 
 /// A CPU gains nothing from more worlds at once, and loses its caches.
-constexpr double cpu_worlds = 8192;
-constexpr double cpu_worlds_per_thread = 256;
+constexpr double cpu_worlds_per_thread = 512;
 constexpr double cpu_state_bytes = 64 << 20;
 constexpr double cpu_frame_bytes = 16 << 20;
 
@@ -42,9 +41,8 @@ ChunkSizer::ChunkSizer(const ChunkLimits& limits)
   const auto state = static_cast<double>(std::max<std::int64_t>(limits.state_bytes, 1));
   const auto threads = static_cast<double>(limits.threads);
   const double busy = limits.gpu ? std::min(gpu_busy_worlds, gpu_busy_bytes / state) : threads;
-  const double useful = limits.gpu ? gpu_worlds
-                                   : std::min(std::max(cpu_worlds, cpu_worlds_per_thread * threads),
-                                              cpu_state_bytes / state);
+  const double useful =
+      limits.gpu ? gpu_worlds : std::min(cpu_worlds_per_thread * threads, cpu_state_bytes / state);
   const double in_one_piece =
       static_cast<double>(piece_bytes_) / std::max(limits.output_bytes, 1.0);
   const double room = memory_share * static_cast<double>(limits.fitting_worlds);

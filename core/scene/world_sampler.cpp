@@ -30,6 +30,7 @@ struct Rule {
   std::vector<std::uint64_t> streams;
   std::int64_t length = 1;  ///< Of an axis.
   std::int64_t stride = 1;  ///< Worlds from one value of an axis to the next.
+  Slots slots{};
 
   bool is_draw() const {
     return variation.kind != Variation::Kind::axis && variation.kind != Variation::Kind::column;
@@ -81,14 +82,16 @@ double draw_in_range(const Rule& rule, std::size_t copy, std::int64_t world, std
   return number;
 }
 
+/// `numbers_at(copy)` says where the rule's numbers go.
+template <class Place>
 void apply_rule(const Scene& scene, const Rule& rule, std::int64_t world, std::int64_t episode,
-                WorldValues& values) {
+                std::span<double> varied, const Place& numbers_at) {
   const Target& target = rule.target;
-  const std::span<double> columns = std::span(values.varied).subspan(rule.column, target.count);
+  const std::span<double> columns = varied.subspan(rule.column, target.count);
   if (rule.draws_for_each_copy()) {
     for (std::size_t copy = 0; copy < target.objects; ++copy) {
       const double number = draw_in_range(rule, copy, world, episode);
-      numbers_of(scene, target, copy, values)[0] = number;
+      numbers_at(copy)[0] = number;
       columns[0] += number / static_cast<double>(target.objects);
     }
     return;
@@ -102,8 +105,10 @@ void apply_rule(const Scene& scene, const Rule& rule, std::int64_t world, std::i
     columns[0] = draw_in_range(rule, 0, world, episode);
   }
   for (std::size_t copy = 0; copy < target.objects; ++copy) {
-    const std::span<double> numbers = numbers_of(scene, target, copy, values);
-    std::ranges::copy(columns, numbers.begin());
+    const std::span<double> numbers = numbers_at(copy);
+    for (std::size_t i = 0; i < target.count; ++i) {
+      numbers[i] = columns[i];
+    }
     if (target.moves_group()) {
       for (std::size_t i = 0; i < target.count; ++i) {
         numbers[i] += scene.bodies[target.object.index + copy].offset[target.first + i];
@@ -180,11 +185,6 @@ struct WorldSampler::Parts {
       }
     }
   }
-
-  void draw_unchecked(std::int64_t world, std::int64_t episode, WorldValues& values) const {
-    values = shared;
-    for_each_rule([&](const Rule& rule) { apply_rule(scene, rule, world, episode, values); });
-  }
 };
 
 WorldSampler::WorldSampler(const Scene& scene) : parts_(std::make_unique<Parts>()) {
@@ -196,6 +196,7 @@ WorldSampler::WorldSampler(const Scene& scene) : parts_(std::make_unique<Parts>(
     const Target target = find_varied_target(parts.scene, variation);
     Rule& rule = parts.rules.emplace_back(Rule{variation, target, parts.columns.size(), {}});
     rule.streams = streams_of(scene, rule);
+    rule.slots = slots_of(scene, target, parts.shared);
     if (rule.draws_for_each_copy()) {
       parts.copy_keys.push_back({variation.key, std::ssize(rule.streams)});
       parts.copy_targets.push_back(target);
@@ -254,8 +255,12 @@ void WorldSampler::draw(std::int64_t world, WorldValues& values, std::int64_t ep
   if (world < 0) {
     refuse("", fmt::format("a world's index must be 0 or more, not {}", world));
   }
-  parts_->draw_unchecked(world, episode, values);
+  values = parts_->shared;
   const Scene& scene = parts_->scene;
+  parts_->for_each_rule([&](const Rule& rule) {
+    apply_rule(scene, rule, world, episode, values.varied,
+               [&](std::size_t copy) { return numbers_of(scene, rule.target, copy, values); });
+  });
   for (std::size_t i = 0; i < values.bodies.size(); ++i) {
     if (!normalise(values.bodies[i].orientation)) {
       refuse(scene.bodies[i].source,
@@ -283,10 +288,16 @@ ValueLayout WorldSampler::layout() const {
 
 void WorldSampler::draw_rows(std::int64_t first, std::span<double> rows) const {
   const std::size_t each = layout().count;
-  WorldValues values;
-  for (std::size_t done = 0; done * each < rows.size(); ++done) {
-    parts_->draw_unchecked(first + static_cast<std::int64_t>(done), 0, values);
-    flatten(values, rows.subspan(done * each, each));
+  std::vector<double> shared(each);
+  flatten(parts_->shared, shared);
+  std::vector<double> varied(parts_->columns.size());
+  for (std::int64_t world = first; !rows.empty(); ++world, rows = rows.subspan(each)) {
+    std::ranges::copy(shared, rows.begin());
+    parts_->for_each_rule([&](const Rule& rule) {
+      apply_rule(parts_->scene, rule, world, 0, varied, [&](std::size_t copy) {
+        return rows.subspan(rule.slots.first + copy * rule.slots.stride, rule.slots.components);
+      });
+    });
   }
 }
 
@@ -295,7 +306,7 @@ std::vector<DrawRule> WorldSampler::draw_rules() const {
   std::map<int, DrawRule> by_slot;
   parts_->for_each_rule([&](const Rule& rule) {
     const Target& target = rule.target;
-    const Slots slots = slots_of(scene, target, parts_->shared);
+    const Slots& slots = rule.slots;
     for (int copy = 0; copy < slots.copies; ++copy) {
       const int slot = slots.first + copy * slots.stride;
       if (!rule.is_draw()) {
