@@ -230,7 +230,8 @@ class StoredBatch : public ElasticBatch {
   void make_room_for_vertex_forces() {
     if (modal_loads_ == nullptr && loads_per_world() > 0) {
       modal_loads_ = allocate<Real>(memory_, worlds_ * loads_per_world());
-      upload(memory_, view_.modal_loads, std::vector{modal_loads_});
+      memory_.upload(static_cast<void*>(view_.modal_loads), static_cast<const void*>(&modal_loads_),
+                     sizeof(Real*));
     }
   }
 

@@ -16,8 +16,8 @@
 #include <undula/modes.hpp>
 #include <undula/modes_file.hpp>
 #include <undula/params.hpp>
-#include <undula/ranks.hpp>
 #include <undula/pictures.hpp>
+#include <undula/ranks.hpp>
 #include <undula/results.hpp>
 #include <undula/run.hpp>
 #include <undula/sampling.hpp>
