@@ -23,6 +23,7 @@ void look_out_for(const Condition& condition) {
 }  // namespace
 
 ThreadPool::ThreadPool(int threads) : shares_(std::max(threads, 1)) {
+  busy_ = std::max(threads, 1) - 1;
   try {
     for (int thread = 1; thread < threads; ++thread) {
       workers_.emplace_back(&ThreadPool::serve, this, thread);
@@ -31,6 +32,9 @@ ThreadPool::ThreadPool(int threads) : shares_(std::max(threads, 1)) {
     stop();
     throw InputError("cannot start " + std::to_string(threads) + " threads: " + error.what());
   }
+  // Starting a thread may allocate, which must be over before the first step.
+  std::unique_lock lock(mutex_);
+  finished_.wait(lock, [this] { return busy_ == 0; });
 }
 
 ThreadPool::~ThreadPool() {
@@ -87,6 +91,9 @@ void ThreadPool::take_pieces(int thread) {
 }
 
 void ThreadPool::serve(int thread) {
+  if (const std::scoped_lock lock(mutex_); --busy_ == 0) {
+    finished_.notify_one();
+  }
   for (std::uint64_t served = 0;;) {
     const auto posted = [&] { return job_number_ > served; };
     look_out_for(posted);
