@@ -1,10 +1,7 @@
 find_package(benchmark REQUIRED)
 
-add_library(undula_bench_meshes STATIC bumpy_spheres.cpp)
-target_link_libraries(undula_bench_meshes PUBLIC undula_headers)
-
-add_executable(undula_bench collision.cpp main.cpp stages.cpp)
-target_link_libraries(undula_bench PRIVATE undula_internal undula_bench_meshes benchmark::benchmark)
+add_executable(undula_bench main.cpp stages.cpp)
+target_link_libraries(undula_bench PRIVATE undula_internal benchmark::benchmark)
 target_sources(undula_bench PRIVATE sampling.cpp ../tests/sampling/figure.cpp)
 target_link_libraries(undula_bench PRIVATE undula_baselines)
 
@@ -16,8 +13,16 @@ find_library(EMBREE_LIBRARY embree3)
 if(EMBREE_INCLUDE_DIR AND EMBREE_LIBRARY)
   add_executable(undula_compare_collision compare_collision.cpp embree_peer.cpp)
   target_include_directories(undula_compare_collision SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
-  target_link_libraries(undula_compare_collision PRIVATE undula_internal undula_bench_meshes
+  target_link_libraries(undula_compare_collision PRIVATE undula_internal undula_bumpy_spheres
                                                          ${EMBREE_LIBRARY})
+endif()
+
+find_package(Bullet QUIET)
+if(BULLET_FOUND AND EXISTS ${BULLET_INCLUDE_DIR}/BulletSoftBody/BulletReducedDeformableBody)
+  add_executable(undula_bullet_peer EXCLUDE_FROM_ALL bullet_peer.cpp)
+  target_include_directories(undula_bullet_peer SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(undula_bullet_peer PRIVATE undula_headers ${BULLET_SOFTBODY_LIBRARY}
+                                                   ${BULLET_LIBRARIES})
 endif()
 
 if(UNDULA_BUILD_TESTS)

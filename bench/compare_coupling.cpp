@@ -4,12 +4,12 @@
 // dense, sampled and exact coupling in the same pressure solve. Times are this thread's CPU time.
 #include <algorithm>
 #include <cstdio>
-#include <ctime>
 #include <iostream>
 
 #include <fmt/core.h>
 #include <undula/undula.hpp>
 
+#include "bench/thread_time.hpp"
 #include "tests/fluid/sampling_errors.hpp"
 
 namespace undula::bench {
@@ -55,12 +55,10 @@ void print_accuracy() {
   human.boundary = FluidBoundary::cut_cell;
   print_sampled("15 round links, cut cells", human, poses);
   print_sampled("`examples/models/human.xml`", example_human(), poses);
-}
-
-double thread_milliseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return 1e3 * static_cast<double>(now.tv_sec) + 1e-6 * static_cast<double>(now.tv_nsec);
+  for (const int modes : {32, 256}) {
+    print_sampled(fmt::format("Elastic ball, {} modes, cut cells", modes), elastic_ball(modes),
+                  fine_poses);
+  }
 }
 
 /// The best of at least two runs, since the first may have to allocate.
@@ -90,14 +88,17 @@ struct Costs {
   Errors errors{};
 };
 
-void print_costs(double faces, int poses) {
+void print_costs(const Setting& setting, int poses) {
   std::vector<Costs> rows{{"Exact", Coupling::exact},
                           {"Sampled", Coupling::sampled},
                           {"Dense", Coupling::dense},
                           {"Dense over the samples", Coupling::dense_sampled}};
+  // The paper's matrices are those of rigid links.
+  rows.erase(rows.end() - (setting.modes > 0 ? 2 : 0), rows.end());
+  const std::string modes = setting.modes > 0 ? fmt::format(", {} modes", setting.modes) : "";
   std::vector<double> cells;
   for (int pose = 0; pose < poses; ++pose) {
-    CoupledWorld world(capsule_human(faces), pose);
+    CoupledWorld world(setting, pose);
     cells.push_back(world.cells());
     world.apply(Load::torques);
     world.solve();
@@ -115,10 +116,10 @@ void print_costs(double faces, int poses) {
     }
   }
   for (const Costs& row : rows) {
-    fmt::print("| {:.0f}, {:.0f} | {} | {:.1f} | {:.2f} | {:.1f} | {:.0f} | {:.2g}% |\n",
-               median_of(row.errors.faces), median_of(cells), row.name, median_of(row.set_up),
-               median_of(row.application), median_of(row.solve), median_of(row.iterations),
-               100 * median_of(row.errors.body_acceleration));
+    fmt::print("| {:.0f}, {:.0f} | {}{} | {:.1f} | {:.2f} | {:.1f} | {:.0f} | {:.2g}% |\n",
+               median_of(row.errors.faces), median_of(cells), row.name, modes,
+               median_of(row.set_up), median_of(row.application), median_of(row.solve),
+               median_of(row.iterations), 100 * median_of(row.errors.body_acceleration));
   }
   std::fflush(stdout);
 }
@@ -140,8 +141,10 @@ int main(int argc, char**) {
         "|\n"
         "|---|---|---|---|---|---|---|\n",
         undula::list_devices().devices[0].name);
-    print_costs(2200, 5);
-    print_costs(8900, 3);
+    print_costs(capsule_human(2200), 5);
+    print_costs(capsule_human(8900), 3);
+    print_costs(elastic_ball(32), 5);
+    print_costs(elastic_ball(256), 5);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

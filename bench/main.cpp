@@ -1,7 +1,8 @@
 // undula_bench [--smoke] [Google Benchmark's options]
 //
-// Benchmarks are named STAGE/BACKEND_PRECISION/SIZE. Those on the CPU use one thread. --smoke runs
-// each once at a tiny size, to show that it works; those times mean nothing.
+// The stages that `undula bench` leaves out, named STAGE/BACKEND_PRECISION/SIZE. Those on the CPU
+// use one thread. --smoke runs each once at a tiny size, to show that it works; those times mean
+// nothing.
 #include <iostream>
 #include <string>
 
@@ -50,10 +51,6 @@ int run(int argc, char** argv) {
   benchmark::AddCustomContext("GPU", gpu ? devices[1].name : "none");
   for (const Stage& stage : stages()) {
     for (const Precision precision : {Precision::float32, Precision::float64}) {
-      // Trees are in single precision whatever the batch's.
-      if (precision == Precision::float64 && std::string_view(stage.name) == "tree_build") {
-        continue;
-      }
       register_stage(stage, BackendKind::cpu, precision, smoke);
       if (gpu) {
         register_stage(stage, BackendKind::cuda, precision, smoke);

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <random>
 
 #include <undula/error.hpp>
 
-#include "bench/collision.hpp"
 #include "core/batch/prepare.hpp"
 
 namespace undula::bench {
@@ -54,20 +52,6 @@ constexpr std::string_view tap = R"(
   force = [30, 20, 10]
   point = [0.05, 0.07, 0.05]
   stop = 0.002
-)";
-
-constexpr std::string_view sixteen = R"(
-  [[body]]
-  name = "ball"
-  shape = "sphere"
-  radius = 0.1
-  copies = 16
-  spacing = 0.3
-  position = [0, 0, 0.5]
-
-  [vary]
-  ball.velocity.x = { uniform = [-1, 1] }
-  ball.velocity.y = { uniform = [-1, 1] }
 )";
 
 constexpr std::string_view five_cubes = R"(
@@ -127,25 +111,6 @@ void stack(benchmark::State& state, const BatchOptions& options) {
   time_steps(state, batch, 10);
 }
 
-/// Items are boxes, scattered through a cube.
-void tree_build(benchmark::State& state, const BatchOptions& options) {
-  std::mt19937 random(1);
-  std::uniform_real_distribution<float> draw(0, 1);
-  std::vector<Aabb> boxes(options.worlds);
-  for (Aabb& each : boxes) {
-    const Vec3<float> corner{draw(random), draw(random), draw(random)};
-    each = {corner, corner + Vec3<float>{0.01F, 0.01F, 0.01F}};
-  }
-  const auto tree = choose_backend(options.backend, options.device).backend->create_tree(boxes);
-  tree->build();
-  tree->wait();
-  for ([[maybe_unused]] auto iteration : state) {
-    tree->build();
-    tree->wait();
-  }
-  state.SetItemsProcessed(state.iterations() * options.worlds);
-}
-
 /// Items are balls, each 1 mm deep in the sphere's 1,280 triangles. Includes the copy to the host.
 void detection(benchmark::State& state, const BatchOptions& options) {
   Scene scene = scene_of(sphere, ball);
@@ -164,31 +129,17 @@ void detection(benchmark::State& state, const BatchOptions& options) {
   state.SetItemsProcessed(state.iterations() * options.worlds);
 }
 
-/// Times copies of `values` numbers per world, of each field, to the host.
-void time_reads(benchmark::State& state, Batch& batch, std::initializer_list<Field> fields,
-                std::int64_t values) {
-  std::vector<float> out(batch.worlds() * values);
-  batch.step(2);
-  batch.read(*fields.begin(), out);
-  for ([[maybe_unused]] auto iteration : state) {
-    for (const Field field : fields) {
-      batch.read(field, out);
-    }
-  }
-}
-
-/// Items are deformed vertices.
-void vertices(benchmark::State& state, const BatchOptions& options) {
-  Batch batch(scene_of(tap, ball), options);
-  const std::int64_t count = batch.shape(Field::vertices)[0];
-  time_reads(state, batch, {Field::vertices}, 3 * count);
-  state.SetItemsProcessed(state.iterations() * options.worlds * count);
-}
-
 /// Items are worlds, each with the fields of a run's default frame.
 void read_fields(benchmark::State& state, const BatchOptions& options) {
   Batch batch(scene_of(tap, ball), options);
-  time_reads(state, batch, {Field::position, Field::velocity, Field::energy}, 3);
+  std::vector<float> out(3 * options.worlds);
+  batch.step(2);
+  batch.read(Field::position, out);
+  for ([[maybe_unused]] auto iteration : state) {
+    for (const Field field : {Field::position, Field::velocity, Field::energy}) {
+      batch.read(field, out);
+    }
+  }
   state.SetItemsProcessed(state.iterations() * options.worlds);
 }
 
@@ -221,8 +172,9 @@ void restore_snapshot(benchmark::State& state, const BatchOptions& options) {
 
 /// Items are body-steps over the first 2 s of a throw. Every iteration starts afresh, because a
 /// ball that has come to rest is another job.
-void time_throws(benchmark::State& state, const BatchOptions& options, const Scene& scene) {
+void ball_in_sphere(benchmark::State& state, const BatchOptions& options) {
   constexpr std::int64_t steps = 1000;
+  const Scene scene = scene_of(sphere, ball);
   const PreparedScene prepared = prepare_scene(scene, options);
   const auto batch = start_batch(scene, prepared);
   const WorldRecords start = batch->read_worlds(0, options.worlds);
@@ -238,38 +190,20 @@ void time_throws(benchmark::State& state, const BatchOptions& options, const Sce
   if (std::ranges::count(status, WorldStatus::ok) != options.worlds) {
     throw Error("a world failed");
   }
-  state.SetItemsProcessed(state.iterations() * options.worlds * std::ssize(scene.bodies) * steps);
-}
-
-void ball_in_box(benchmark::State& state, const BatchOptions& options) {
-  time_throws(state, options, scene_of(box, ball));
-}
-
-void ball_in_sphere(benchmark::State& state, const BatchOptions& options) {
-  time_throws(state, options, scene_of(sphere, ball));
-}
-
-void sixteen_balls(benchmark::State& state, const BatchOptions& options) {
-  time_throws(state, options, scene_of(box, sixteen));
+  state.SetItemsProcessed(state.iterations() * options.worlds * steps);
 }
 
 }  // namespace
 
 std::span<const Stage> stages() {
-  static constexpr std::array<Stage, 14> all{{{"free_flight", free_flight, 1024, 65536},
-                                              {"tree_build", tree_build, 65536, 1 << 20},
-                                              {"collision_refit", collision_refit, 81920, 1003520},
-                                              {"collision_pairs", collision_pairs, 81920, 1003520},
-                                              {"detection", detection, 1024, 65536},
-                                              {"resting_contact", resting_contact, 64, 8192},
-                                              {"vertices", vertices, 1024, 8192},
-                                              {"read_fields", read_fields, 4096, 65536},
-                                              {"snapshot", take_snapshot, 4096, 65536},
-                                              {"restore", restore_snapshot, 4096, 65536},
-                                              {"step/ball_in_box", ball_in_box, 256, 16384},
-                                              {"step/ball_in_sphere", ball_in_sphere, 64, 8192},
-                                              {"step/sixteen_balls", sixteen_balls, 4, 1024},
-                                              {"step/stack", stack, 4, 2048}}};
+  static constexpr std::array<Stage, 8> all{{{"free_flight", free_flight, 1024, 65536},
+                                             {"detection", detection, 1024, 65536},
+                                             {"resting_contact", resting_contact, 64, 8192},
+                                             {"read_fields", read_fields, 4096, 65536},
+                                             {"snapshot", take_snapshot, 4096, 65536},
+                                             {"restore", restore_snapshot, 4096, 65536},
+                                             {"step/ball_in_sphere", ball_in_sphere, 64, 8192},
+                                             {"step/stack", stack, 4, 2048}}};
   return all;
 }
 

@@ -3,6 +3,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
 add_executable(undula_cli
+  bench_command.cpp
+  bench_plot.cpp
   collide_command.cpp
   device_commands.cpp
   inspect_command.cpp

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <undula/batch.hpp>
+#include <undula/benchmark.hpp>
 #include <undula/collision.hpp>
 #include <undula/modes.hpp>
 #include <undula/pictures.hpp>
@@ -39,6 +40,9 @@ struct Arguments {
   std::vector<std::int64_t> chosen_worlds;
   double every = 0;
   ExportFormat format = ExportFormat::gltf;
+
+  BenchmarkOptions benchmark;
+  std::optional<std::string> plot;
 };
 
 Exit run_command(const Arguments& arguments);
@@ -48,6 +52,7 @@ Exit collide_command(const Arguments& arguments);
 Exit view_command(const Arguments& arguments);
 Exit export_command(const Arguments& arguments);
 Exit validate_command(const Arguments& arguments);
+Exit bench_command(const Arguments& arguments);
 Exit devices_command(const Arguments& arguments);
 
 }  // namespace undula::cli

@@ -21,6 +21,7 @@ namespace {
 constexpr int max_threads = 1024;
 constexpr int max_modes = 1'000'000;
 constexpr int max_resolution = 1000;
+constexpr int max_repeats = 10'000;
 
 /// NaN for text that is not a number. CLI11's own reading takes 010 as octal, refuses a count of
 /// 1e6, and lets an overflow through.
@@ -87,6 +88,25 @@ void add_backend(CLI::App& command, Arguments& arguments, const std::string& hel
   add_choice(command, "--backend", arguments.batch.backend, {"auto", "cpu", "cuda"}, help);
 }
 
+void add_precision(CLI::App& command, Arguments& arguments) {
+  add_choice(command, "--precision", arguments.batch.precision, {"single", "double"},
+             "Of the arithmetic (default single)");
+}
+
+/// A repeatable option of whole numbers.
+CLI::Option* add_counts(CLI::App& command, const std::string& name,
+                        std::vector<std::int64_t>& values, int low, const std::string& help) {
+  const auto add = [&values, name, low](const std::string& text) {
+    const double number = to_number(text);
+    if (!(number >= low && number <= max_worlds && number == std::trunc(number))) {
+      throw InputError(
+          fmt::format("{} must be a whole number from {} up, not '{}'", name, low, text));
+    }
+    values.push_back(static_cast<std::int64_t>(number));
+  };
+  return command.add_option(name, help)->each(add)->take_all();
+}
+
 void add_threads(CLI::App& command, int& threads) {
   add_count(command, "--threads", threads, 0, max_threads, "CPU threads (default 0: every core)");
 }
@@ -100,8 +120,7 @@ void add_scene_options(CLI::App& command, Arguments& arguments, const std::strin
       ->allow_extra_args(false)
       ->type_name("KEY=VALUE");
   add_backend(command, arguments, "auto (the default) takes a GPU if one works");
-  add_choice(command, "--precision", arguments.batch.precision, {"single", "double"},
-             "Of the arithmetic (default single)");
+  add_precision(command, arguments);
   add_threads(command, arguments.batch.threads);
 }
 
@@ -174,14 +193,7 @@ void add_collide_options(CLI::App& command, Arguments& arguments) {
 
 void add_replay_options(CLI::App& command, Arguments& arguments, const std::string& world_help) {
   command.add_option("DIR", arguments.file, "The results of a run")->required()->type_name("");
-  const auto add_world = [&worlds = arguments.chosen_worlds](const std::string& text) {
-    const double number = to_number(text);
-    if (!(number >= 0 && number <= max_worlds && number == std::trunc(number))) {
-      throw InputError(fmt::format("--world must be a whole number from 0 up, not '{}'", text));
-    }
-    worlds.push_back(static_cast<std::int64_t>(number));
-  };
-  command.add_option("--world", world_help)->each(add_world)->take_all()->type_name("I");
+  add_counts(command, "--world", arguments.chosen_worlds, 0, world_help)->type_name("I");
   const auto store = [&every = arguments.every](const std::string& text) {
     every = to_number(text);
     return every > 0;
@@ -204,6 +216,27 @@ void add_export_options(CLI::App& command, Arguments& arguments) {
              "Animated glTF (the default), or VTK series for ParaView");
   add_path(command, "--out", arguments.out, false,
            "A .gltf or .glb file, or a folder for VTK (default: inside DIR)");
+}
+
+void add_bench_options(CLI::App& command, Arguments& arguments) {
+  BenchmarkOptions& benchmark = arguments.benchmark;
+  add_backend(command, arguments, "auto (the default) takes a GPU if one works");
+  command
+      .add_option("--filter", benchmark.filters, "Only the jobs whose names hold this; repeatable")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("TEXT");
+  add_counts(command, "--size", benchmark.sizes, 1, "In place of each job's own sizes; repeatable")
+      ->type_name("N");
+  command.add_flag("--full", benchmark.full, "Add the sizes that take minutes")->excludes("--size");
+  add_count(command, "--repeats", benchmark.repeats, 1, max_repeats,
+            "Timed samples of each size (default: 3 to 25, by their length)");
+  add_precision(command, arguments);
+  add_threads(command, arguments.batch.threads);
+  add_path(command, "--out", arguments.out, false, "Save the results as JSON");
+  add_path(command, "--plot", arguments.plot, false, "Draw each job's rate against its size (SVG)");
+  command.add_flag("--check", benchmark.check_only, "Check the jobs' results and time nothing")
+      ->excludes("--plot", "--repeats", "--full");
 }
 
 Exit parse_and_run(int count, char** words) {
@@ -231,6 +264,7 @@ Exit parse_and_run(int count, char** words) {
       add("collide", collide_command, "List the faces of two meshes that intersect"), arguments);
   add_scene_options(add("validate", validate_command, "Check a backend against the CPU reference"),
                     arguments, "How many worlds to compare (default: at most 8)");
+  add_bench_options(add("bench", bench_command, "Measure a device on fixed jobs"), arguments);
   add("devices", devices_command, "List the devices that can run a scene");
 
   try {

@@ -61,7 +61,8 @@ void print_report(const RunResult& result) {
   if (result.failed_worlds < simulation.worlds) {
     if (result.scene.fluid) {
       print_fluid(result, *result.scene.fluid);
-    } else if (result.figures.empty()) {
+    }
+    if (result.max_strain > 0 || (!result.scene.fluid && result.figures.empty())) {
       print_row("Strain", fmt::format("{:.3g} at most (the linear range ends at {})",
                                       result.max_strain, linear_strain_limit));
     }

@@ -19,6 +19,7 @@ add_subdirectory(collision)
 add_subdirectory(sampling)
 add_subdirectory(modal)
 add_subdirectory(inspect)
+add_subdirectory(benchmark)
 add_subdirectory(c_api)
 
 # Apart from the solver, so that its tests build without it.
@@ -43,4 +44,5 @@ target_link_libraries(undula_internal INTERFACE
   undula_sampling
   undula_modal
   undula_inspect
+  undula_benchmark
 )

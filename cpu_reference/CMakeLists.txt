@@ -7,6 +7,9 @@ target_link_libraries(undula_cpu PUBLIC undula_headers PRIVATE Threads::Threads)
 target_sources(undula_cpu PRIVATE modal_stepper.cpp)
 set_source_files_properties(modal_stepper.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 
+target_sources(undula_cpu PRIVATE meter.cpp)
+set_source_files_properties(meter.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-O2")
+
 # Sample sets must be the GPU's, bit for bit.
 target_sources(undula_cpu PRIVATE sampler.cpp)
 set_source_files_properties(sampler.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno")
@@ -29,8 +32,10 @@ function(undula_add_cpu_kernels isa)
   target_compile_options(undula_cpu_${isa} PRIVATE -fno-math-errno -ffp-contract=fast
                                                    -fno-tree-vectorize ${ARGN})
   target_sources(undula_cpu PRIVATE $<TARGET_OBJECTS:undula_cpu_${isa}>)
+endfunction()
 
-  # These leave the vectors to the compiler, and fuse nothing: see core/tank/gang.hpp.
+# These leave the vectors to the compiler, and fuse nothing: see core/tank/gang.hpp.
+function(undula_add_tank_kernels isa)
   add_library(undula_cpu_tank_${isa} OBJECT tank_kernels.cpp)
   target_link_libraries(undula_cpu_tank_${isa} PRIVATE undula_headers)
   target_compile_definitions(undula_cpu_tank_${isa} PRIVATE UNDULA_ISA=${isa})
@@ -43,9 +48,16 @@ function(undula_add_cpu_kernels isa)
 endfunction()
 
 undula_add_cpu_kernels(baseline)
+undula_add_tank_kernels(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   undula_add_cpu_kernels(avx2 -mavx2 -mfma)
+  undula_add_tank_kernels(avx2 -mavx2 -mfma)
   target_compile_definitions(undula_cpu PRIVATE UNDULA_HAVE_AVX2)
+  # Under the sanitizers, one more copy of the same source would only add minutes.
+  if(NOT UNDULA_SANITIZE)
+    undula_add_cpu_kernels(avx512 -mavx512vl -mavx512dq -mavx512bw -mfma -mbmi -mbmi2)
+    target_compile_definitions(undula_cpu PRIVATE UNDULA_HAVE_AVX512)
+  endif()
 endif()
 
 # What the sampling array is measured against. Only tests and benchmarks link it.

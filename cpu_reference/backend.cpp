@@ -39,13 +39,18 @@ class CpuBatch final : public StoredBatch<Real, HostMemory> {
     for (const WallsModel& walls : model.moving_walls) {
       triangles = max<std::int64_t>(triangles, std::ssize(walls.triangle_boxes));
     }
+    std::int64_t points = 0;
+    for (const BodyLayout& body : model.bodies) {
+      points = max<std::int64_t>(points, padded(model.shapes[body.shape].point_count));
+    }
     for (const CrowdSpace<Real>& crowd : allocate_crews(memory_, view_.model, pool_.size())) {
       workspaces_.push_back(
           {{allocate<Real>(memory_, Scratch<Real>::vector_count * view_.model.max_stride),
             allocate<Contact<Real>>(memory_, settings::max_contacts)},
            allocate<NearWall<Real>>(memory_, 2 * triangles),
            allocate<SweptPatch<Real>>(memory_, 2 * cached_patches),
-           crowd});
+           crowd,
+           allocate<Real>(memory_, points + view_.model.max_stride)});
     }
   }
 

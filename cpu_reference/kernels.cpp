@@ -61,6 +61,6 @@ constexpr Kernels<Real> kernels{step<Real>, vertices<Real>, report<Real>, detect
 
 }  // namespace
 
-const KernelSet kernel_set{UNDULA_ISA_NAME, kernels<float>, kernels<double>};
+const KernelSet kernel_set{UNDULA_ISA_NAME, register_bytes, kernels<float>, kernels<double>};
 
 }  // namespace undula::cpu::UNDULA_ISA

@@ -20,6 +20,7 @@ struct Workspace {
   NearWall<Real>* walls;  ///< Twice the triangles of the largest set of walls.
   SweptPatch<Real>* patches;
   CrowdSpace<Real> crowd;
+  Real* heights;  ///< For KnownHeights of any body.
 };
 
 struct WorldRange {
@@ -39,6 +40,7 @@ struct Kernels {
 
 struct KernelSet {
   const char* name;
+  int register_bytes;
   Kernels<float> single_precision;
   Kernels<double> double_precision;
 };
@@ -48,6 +50,10 @@ extern const KernelSet kernel_set;
 }
 
 namespace avx2 {
+extern const KernelSet kernel_set;
+}
+
+namespace avx512 {
 extern const KernelSet kernel_set;
 }
 

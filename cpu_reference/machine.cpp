@@ -87,10 +87,19 @@ std::int64_t free_memory_bytes() {
 }
 
 const KernelSet& best_kernels() {
+  const char* variable = std::getenv("UNDULA_CPU_ISA");
+  [[maybe_unused]] const std::string_view wanted = variable != nullptr ? variable : "";
+#ifdef UNDULA_HAVE_AVX512
+  // Intel's cores give up a port, and some their clock rate, to registers this wide.
+  const bool wide = wanted.empty() ? __builtin_cpu_is("amd") : wanted == avx512::kernel_set.name;
+  if (wide && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("bmi2")) {
+    return avx512::kernel_set;
+  }
+#endif
 #ifdef UNDULA_HAVE_AVX2
-  const char* wanted = std::getenv("UNDULA_CPU_ISA");
-  const bool portable = wanted != nullptr && std::string_view(wanted) == baseline::kernel_set.name;
-  if (!portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+  if (wanted != baseline::kernel_set.name && __builtin_cpu_supports("avx2") &&
+      __builtin_cpu_supports("fma")) {
     return avx2::kernel_set;
   }
 #endif

@@ -17,7 +17,7 @@ std::int64_t total_memory_bytes();
 /// The least that the machine, the control group and the address-space limit leave.
 std::int64_t free_memory_bytes();
 
-/// The fastest that the processor runs, or the portable ones if UNDULA_CPU_ISA is "baseline".
+/// The fastest that the processor runs, or those that UNDULA_CPU_ISA names if it runs them.
 const KernelSet& best_kernels();
 
 }  // namespace undula::cpu

@@ -70,7 +70,7 @@ std::unique_ptr<tank::BackendTankBatch> make(const tank::TankModel& model, const
 
 const TankKernelSet& best_tank_kernels() {
 #ifdef UNDULA_HAVE_AVX2
-  if (&best_kernels() == &avx2::kernel_set) {
+  if (&best_kernels() != &baseline::kernel_set) {
     return avx2::tank_kernel_set;
   }
 #endif

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/contact/low_points.hpp"
 #include "core/contact/solver.hpp"
-#include "core/contact/walls.hpp"
 #include "cpu_reference/kernels.hpp"
-#include "cpu_reference/lanes.hpp"
+#include "cpu_reference/known_heights.hpp"
 
 namespace undula::cpu::UNDULA_ISA {
 
@@ -14,42 +14,28 @@ class Team : public Lanes<Real> {
   static constexpr int patch_slots = cached_patches;
 
   explicit Team(const Workspace<Real>& workspace)
-      : near_(workspace.walls), patches_(workspace.patches) {}
+      : near_(workspace.walls), patches_(workspace.patches), known_(workspace.heights) {}
 
   SweptPatch<Real>* swept_patches() const { return patches_; }
 
-  /// Depth first, with a stack that no tree can overflow. Returns the triangles found.
   int gather_walls(const WallsView<Real>& view, const Vec3<double>& centre, Real radius) {
-    const Sphere sphere = tree_sphere(view, centre, radius);
-    std::int32_t stack[max_tree_depth + 1];
-    stack[0] = 0;
-    int triangles = 0;
-    near_count_ = 0;
-    for (int size = view.wall_count > 0 ? 1 : 0; size > 0;) {
-      const TreeNode& node = view.tree[stack[--size]];
-      if (!overlaps(node.box, sphere)) {
-        continue;
-      }
-      if (!is_leaf(node)) {
-        stack[size++] = node.right;
-        stack[size++] = node.left;
-        continue;
-      }
-      ++triangles;
-      const NearWall<Real> near = near_wall(view, view.triangle_walls[node.left], centre);
-      const bool repeated = near_count_ > 0 && near_[near_count_ - 1].wall == near.wall;
-      if (near.distance < radius && !repeated) {
-        near_[near_count_++] = near;
+    if (view.wall_count > few_walls) {
+      return walk_tree(view, centre, radius);
+    }
+    int count = 0;
+    for (int wall = 0; wall < view.wall_count; ++wall) {
+      if (distance_to(view.walls[wall], centre) < radius) {
+        near_[count++] = near_wall(view, wall, centre);
       }
     }
-    return triangles;
+    return near_count_ = count;
   }
 
-  /// Bounds clusters, then a cluster's points side by side, and deforms those that are left.
   template <class AnyContact>
-  Intrusion<Real> find_deepest(const WallsView<Real>& view, const ShapeView<Real>& shape,
-                               const Pose<Real>& pose, const AnyContact* contacts,
-                               int contact_count) const {
+  UNDULA_TEAM_INLINE Intrusion<Real> find_deepest(const WallsView<Real>& view,
+                                                  const ShapeView<Real>& shape,
+                                                  const Pose<Real>& pose,
+                                                  const AnyContact* contacts, int contact_count) {
     NearWall<Real>* walls = near_ + near_count_;
     int wall_count = 0;
     const Real reach = extent(shape, pose.scale, pose.amplitude);
@@ -59,39 +45,69 @@ class Team : public Lanes<Real> {
     }
 
     Intrusion<Real> deepest{0, -1, -1};
-    for (int cluster = 0; cluster < shape.cluster_count && wall_count > 0; ++cluster) {
-      Vec3<Real> points[lane_count];
-      std::uint32_t deformed = 0;
-      for (int i = 0; i < wall_count; ++i) {
-        const NearWall<Real>& wall = walls[i];
-        if (least_gap(wall, pose, shape.clusters[cluster]) > deepest.gap) {
-          continue;
-        }
-        const std::uint32_t candidates =
-            lanes_up_to(least_gaps(*this, wall, pose, shape.tiles[cluster]), deepest.gap);
-        for (std::uint32_t left = candidates; left != 0; left &= left - 1) {
-          const int lane = lowest_bit(left);
-          const int point = cluster * lane_count + lane;
-          if ((deformed >> lane & 1) == 0) {
-            points[lane] = deformed_point(*this, shape, point, pose.scale, pose.modes);
-          }
-          const Intrusion<Real> found{wall.distance + dot(wall.normal, points[lane]), point,
-                                      wall.wall};
-          if (deeper(found, deepest) && point < shape.point_count &&
-              !holds(contacts, contact_count, point, wall.wall) &&
-              !is_mounted(view, wall, shape, pose.scale, point)) {
-            deepest = found;
-          }
-        }
-        deformed |= candidates;
-      }
+    if (wall_count > few_near_walls) {
+      return search_together(view, shape, pose, walls, wall_count, contacts, contact_count);
+    }
+    for (int i = 0; i < wall_count; ++i) {
+      known_.follow(shape, pose, walls[i]);
+      search_wall(*this, view, shape, pose, walls[i], contacts, contact_count, known_, deepest);
     }
     return deepest;
   }
 
  private:
+  int walk_tree(const WallsView<Real>& view, const Vec3<double>& centre, Real radius) {
+    int triangles = 0;
+    near_count_ = 0;
+    for_each_leaf_in(view.tree, 0, tree_sphere(view, centre, radius), [&](std::int32_t triangle) {
+      ++triangles;
+      const NearWall<Real> near = near_wall(view, view.triangle_walls[triangle], centre);
+      const bool repeated = near_count_ > 0 && near_[near_count_ - 1].wall == near.wall;
+      if (near.distance < radius && !repeated) {
+        near_[near_count_++] = near;
+      }
+    });
+    return triangles;
+  }
+
+  /// Deforms a point at most once, however many walls it is near.
+  template <class AnyContact>
+  Intrusion<Real> search_together(const WallsView<Real>& view, const ShapeView<Real>& shape,
+                                  const Pose<Real>& pose, const NearWall<Real>* walls,
+                                  int wall_count, const AnyContact* contacts,
+                                  int contact_count) const {
+    Intrusion<Real> deepest{0, -1, -1};
+    for (int base = 0; base < shape.cluster_count; base += lane_count) {
+      Vec3<Real> points[lane_count][lane_count];
+      std::uint32_t deformed[lane_count]{};
+      for (int i = 0; i < wall_count; ++i) {
+        const NearWall<Real>& wall = walls[i];
+        this->for_each_bit(low_clusters(*this, shape, pose, wall, base, deepest.gap), [&](int row) {
+          const std::uint32_t candidates =
+              lanes_up_to(least_gaps(*this, wall, pose, shape.tiles[base + row]), deepest.gap);
+          this->for_each_bit(candidates, [&](int lane) {
+            const int point = (base + row) * lane_count + lane;
+            Vec3<Real>& place = points[row][lane];
+            if ((deformed[row] >> lane & 1) == 0) {
+              place = deformed_point(*this, shape, point, pose.scale, pose.modes);
+            }
+            const Intrusion<Real> found{wall.distance + dot(wall.normal, place), point, wall.wall};
+            if (deeper(found, deepest) && point < shape.point_count &&
+                !holds(contacts, contact_count, point, wall.wall) &&
+                !is_mounted(view, wall, shape, pose.scale, point)) {
+              deepest = found;
+            }
+          });
+          deformed[row] |= candidates;
+        });
+      }
+    }
+    return deepest;
+  }
+
   NearWall<Real>* near_;
   SweptPatch<Real>* patches_;
+  KnownHeights<Real> known_;
   int near_count_ = 0;
 };
 

@@ -14,6 +14,7 @@ add_library(undula_cuda MODULE
   intersections.cu
   kernels.cu
   lbvh.cu
+  meter.cu
   modal_stepper.cu
   pair_search.cu
   sampler.cpp

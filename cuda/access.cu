@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(block_size)
 
 /// The same.
 template <class Real>
-__global__ void __launch_bounds__(block_size)
+__global__ void __launch_bounds__(block_size, 1)
     list_worlds(const __grid_constant__ BatchView<Real> batch,
                 const __grid_constant__ Access access) {
   if (const std::int64_t index = thread_in_grid(); index < access.worlds) {

@@ -43,10 +43,9 @@ class CudaBatch final : public StoredBatch<Real, DeviceMemory> {
     } else {
       plan_ = Kernels<Real>::plan_step(view_.model, memory_.device());
     }
-    const auto shapes = download(memory_, view_.model.shapes, std::ssize(model.shapes));
-    for (const BodyLayout& body : model.bodies) {
-      body_shapes_.push_back(shapes[body.shape]);
-    }
+    bodies_ = model.bodies;
+    shapes_ = download(memory_, view_.model.shapes, std::ssize(model.shapes));
+    vertices_ = std::make_unique<VertexReader<Real>>(memory_, shapes_);
   }
 
   /// Queued work still reads the members.
@@ -57,7 +56,7 @@ class CudaBatch final : public StoredBatch<Real, DeviceMemory> {
     if (crowds_) {
       crowds_->step(view_, count, memory_.stream());
     } else {
-      Kernels<Real>::step(view_, worlds_, count, plan_, memory_.stream());
+      Kernels<Real>::step(view_, shape_of(0), worlds_, count, plan_, memory_.stream());
     }
   }
 
@@ -67,10 +66,9 @@ class CudaBatch final : public StoredBatch<Real, DeviceMemory> {
       this->make_room_for_vertex_forces();
     }
     if (access.kind == Access::Kind::read && access.field == Field::vertices) {
-      vertices_.read(view_, body_shapes_, access, memory_.stream());
+      vertices_->read(view_, bodies_[access.body].shape, access, memory_.stream());
     } else {
-      apply_access(view_, this->solids_, access, body_shapes_[access.body].stride,
-                   memory_.stream());
+      apply_access(view_, this->solids_, access, shape_of(access.body).stride, memory_.stream());
     }
   }
 
@@ -93,6 +91,8 @@ class CudaBatch final : public StoredBatch<Real, DeviceMemory> {
   }
 
  private:
+  const ShapeView<Real>& shape_of(int body) const { return shapes_[bodies_[body].shape]; }
+
   /// Has `produce(done, count, staging)` compute the results of some worlds at a time, and copies
   /// them to the host.
   template <class Producer>
@@ -111,8 +111,9 @@ class CudaBatch final : public StoredBatch<Real, DeviceMemory> {
   std::deque<Lbvh> trees_;
   std::optional<CrowdStepper<Real>> crowds_;
   StepPlan plan_{};
-  std::vector<ShapeView<Real>> body_shapes_;
-  VertexReader<Real> vertices_;
+  std::vector<BodyLayout> bodies_;
+  std::vector<ShapeView<Real>> shapes_;
+  std::unique_ptr<VertexReader<Real>> vertices_;
   DeviceBuffer<unsigned char> staging_;
 };
 

@@ -31,12 +31,11 @@ __global__ void __launch_bounds__(block_size)
   }
 }
 
-/// A thread owns a vertex.
+/// The same.
 __global__ void __launch_bounds__(block_size)
-    take_vertices(RealSource from, std::int64_t count, const std::int32_t* refused,
-                  Vec3<double>* to) {
+    take_vertices(RealSource from, std::int64_t count, const std::int32_t* refused, double* to) {
   if (const std::int64_t i = thread_in_grid(); i < count && *refused == 0) {
-    to[i] = from.vector_at(3 * i);
+    to[i] = from[i];
   }
 }
 
@@ -106,8 +105,8 @@ class CudaCollider final : public BackendCollider, public DeviceCollider {
       clear_refusal();
       launch(check_coordinates, cover(3 * vertex_count_, block_size), memory().stream(),
              coordinates, 3 * vertex_count_, refused_);
-      launch(take_vertices, cover(vertex_count_, block_size), memory().stream(), coordinates,
-             vertex_count_, refused_, vertices_);
+      launch(take_vertices, cover(3 * vertex_count_, block_size), memory().stream(), coordinates,
+             3 * vertex_count_, refused_, reinterpret_cast<double*>(vertices_));
       update_boxes();
       forest_.refit();
     }

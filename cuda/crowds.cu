@@ -12,7 +12,7 @@ namespace {
 /// a manifold, by phase. Without, each of the first `crews` warps is a crew, with its own worlds. A
 /// lane owns every 32nd mode, and in turn a body, a contact, a vertex or a triangle.
 template <class Real>
-__global__ void __launch_bounds__(warp_block)
+__global__ void __launch_bounds__(warp_block, 1)
     step_crowds(const __grid_constant__ BatchView<Real> batch, std::int64_t worlds,
                 std::int64_t steps, std::size_t bytes_per_warp, const CrowdSpace<Real>* spaces,
                 int crews, GridSlots* slots) {

@@ -1,30 +1,80 @@
 #include "cuda/kernels.hpp"
 
+#include <utility>
+
 #include "core/dynamics/step.hpp"
 #include "cuda/warp_space.cuh"
 
 namespace undula::cuda {
 namespace {
 
-/// A warp owns one world for all of `steps`, with the state in registers and shared memory. A lane
-/// owns every 32nd mode, and in turn a tree node, a wall, a vertex or a contact. The warps of a
-/// block share nothing.
+/// Worlds that a multiprocessor should hold at once. More would leave them too few registers.
+constexpr int resident_worlds = 8;
+
+/// What a body of one pack of modes keeps in shared memory too, after its mode vectors.
 template <class Real>
-__global__ void __launch_bounds__(warp_block)
-    step_worlds(const __grid_constant__ BatchView<Real> batch, std::int64_t worlds,
-                std::int64_t steps, std::size_t bytes_per_warp) {
-  const std::int64_t world = warp_in_grid();
-  if (world >= worlds) {
-    return;
+struct Caches {
+  static constexpr int size = propagator_vectors * lane_count;
+
+  Real propagators[size];
+  StoredContact<Real> contacts[settings::max_contacts];
+  Division division;  ///< At the start of the launch.
+};
+
+/// step_world with Caches.
+template <class Real>
+UNDULA_TEAM void step_on_chip(Team<Real>& team, const BatchView<Real>& batch, std::int64_t world,
+                              std::int64_t steps, const Scratch<Real>& scratch) {
+  auto& caches =
+      *reinterpret_cast<Caches<Real>*>(scratch.vectors + Scratch<Real>::vector_count * lane_count);
+  ActiveBody<Real> body = load_body(team, batch, world, 0, 1, scratch);
+  Real* propagators = std::exchange(body.propagators, caches.propagators);
+  StoredContact<Real>* contacts = std::exchange(body.stored_contacts, caches.contacts);
+  copy_modes(team, propagators, caches.propagators, caches.size);
+  team.for_each(body.state.contact_count, [&](int i) { caches.contacts[i] = contacts[i]; });
+  team.write(caches.division, body.cached_division);
+
+  advance_world(team, batch, world, steps, body);
+
+  team.for_each(body.state.contact_count, [&](int i) { contacts[i] = caches.contacts[i]; });
+  if (body.cached_division.spans != caches.division.spans ||
+      body.cached_division.substeps != caches.division.substeps) {
+    copy_modes(team, caches.propagators, propagators, caches.size);
   }
-  WarpSpace<Real>& space = warp_space<Real>(bytes_per_warp);
+}
+
+/// A block is one warp, and owns one world for all of `steps`, with the state in registers and
+/// shared memory. A lane owns every 32nd mode, and in turn a tree node, a wall, a vertex or a
+/// contact.
+///
+/// The copies tell the compiler that there is one body, and with `one_pack` that loops over its
+/// modes run once. Its shape's numbers then need neither loads nor registers.
+template <class Real, bool one_pack>
+__global__ void __launch_bounds__(lane_count, resident_worlds)
+    step_worlds(BatchView<Real> batch, ShapeView<Real> shape, std::int64_t steps) {
+  const BodyLayout layout{0, 0};
+  shape.stride = one_pack ? lane_count : shape.stride;
+  batch.model.body_count = 1;
+  batch.model.total_modes = shape.stride;
+  batch.model.bodies = &layout;
+  batch.model.shapes = &shape;
+  WarpSpace<Real>& space = *reinterpret_cast<WarpSpace<Real>*>(dynamic_shared());
   Team<Real> team(space.traversal, nullptr);
-  step_world(team, batch, world, steps, space.scratch());
+  if constexpr (one_pack) {
+    step_on_chip(team, batch, blockIdx.x, steps, space.scratch());
+  } else {
+    step_world(team, batch, blockIdx.x, steps, space.scratch());
+  }
+}
+
+template <class Real>
+auto step_kernel(int stride) {
+  return stride == lane_count ? step_worlds<Real, true> : step_worlds<Real, false>;
 }
 
 /// A warp owns one world, and a lane every 32nd strain probe.
 template <class Real>
-__global__ void __launch_bounds__(warp_block)
+__global__ void __launch_bounds__(warp_block, 1)
     report_worlds(const __grid_constant__ BatchView<Real> batch, std::int64_t first,
                   std::int64_t worlds, WorldReport* out) {
   if (const std::int64_t index = warp_in_grid(); index < worlds) {
@@ -35,7 +85,7 @@ __global__ void __launch_bounds__(warp_block)
 
 /// A warp owns one world, as in step_worlds.
 template <class Real>
-__global__ void __launch_bounds__(warp_block)
+__global__ void __launch_bounds__(warp_block, 1)
     detect_worlds(const __grid_constant__ BatchView<Real> batch, std::int64_t first,
                   std::int64_t worlds, int body, Vec3<Real> offset, Detection* out) {
   if (const std::int64_t index = warp_in_grid(); index < worlds) {
@@ -54,14 +104,17 @@ void check_kernels_load() {
 
 template <class Real>
 StepPlan Kernels<Real>::plan_step(const ModelView<Real>& model, int device) {
-  return plan_blocks(step_worlds<Real>, model, device);
+  return plan_blocks(step_kernel<Real>(model.max_stride), model, device);
 }
 
 template <class Real>
-void Kernels<Real>::step(const BatchView<Real>& batch, std::int64_t worlds, std::int64_t steps,
-                         const StepPlan& plan, cudaStream_t stream) {
-  launch(step_worlds<Real>, cover_warps(plan, worlds), stream, batch, worlds, steps,
-         plan.bytes_per_warp);
+void Kernels<Real>::step(const BatchView<Real>& batch, const ShapeView<Real>& shape,
+                         std::int64_t worlds, std::int64_t steps, const StepPlan& plan,
+                         cudaStream_t stream) {
+  const std::size_t bytes =
+      plan.bytes_per_warp + (shape.stride == lane_count ? sizeof(Caches<Real>) : 0);
+  launch(step_kernel<Real>(shape.stride), cover(worlds * lane_count, lane_count, bytes), stream,
+         batch, shape, steps);
 }
 
 template <class Real>

@@ -24,8 +24,9 @@ struct Kernels {
   /// Throws InputError if a body has more modes than shared memory holds.
   static StepPlan plan_step(const ModelView<Real>& model, int device);
 
-  static void step(const BatchView<Real>& batch, std::int64_t worlds, std::int64_t steps,
-                   const StepPlan& plan, cudaStream_t stream);
+  /// `shape` is the host's copy of that of the worlds' one body.
+  static void step(const BatchView<Real>& batch, const ShapeView<Real>& shape, std::int64_t worlds,
+                   std::int64_t steps, const StepPlan& plan, cudaStream_t stream);
 
   static void report(const BatchView<Real>& batch, std::int64_t first, std::int64_t worlds,
                      WorldReport* out, cudaStream_t stream);

@@ -11,24 +11,54 @@ namespace undula::cuda {
 
 inline constexpr unsigned all_lanes = 0xFFFFFFFFU;
 
+/// A lane that fused its own product into the sum would round otherwise than its partner.
+UNDULA_TEAM float unfused_sum(float a, float b) {
+  return __fadd_rn(a, b);
+}
+
+UNDULA_TEAM double unfused_sum(double a, double b) {
+  return __dadd_rn(a, b);
+}
+
 /// The lane operations of a team (core/dynamics/team.hpp), for one warp. Butterfly reductions leave
 /// the same bits in every lane, which keeps the warp's branches uniform.
 template <class Scalar>
 struct Lanes {
   using Real = Scalar;
   using Pack = Scalar;
+  using Six = Scalar;
+
+  /// The matrix of three would not fit in the registers that are left.
+  static constexpr int few_contacts = 2;
 
   int lane = static_cast<int>(threadIdx.x) % lane_count;
 
   UNDULA_TEAM Pack load(const Real* from) const { return from[lane]; }
   UNDULA_TEAM void store(Real* to, Pack value) const { to[lane] = value; }
 
+  UNDULA_TEAM Pack products(Pack a, Pack b) const { return a * b; }
+
+  UNDULA_TEAM Six spread(const Vec3<Real>& a, const Vec3<Real>& b) const {
+    Six own = 0;
+    own = lane == 0 ? a.x : own;
+    own = lane == 1 ? a.y : own;
+    own = lane == 2 ? a.z : own;
+    own = lane == 3 ? b.x : own;
+    own = lane == 4 ? b.y : own;
+    return lane == 5 ? b.z : own;
+  }
+
+  UNDULA_TEAM Vec3<Real> half_of(Six six, int half) const {
+    return {__shfl_sync(all_lanes, six, 3 * half), __shfl_sync(all_lanes, six, 3 * half + 1),
+            __shfl_sync(all_lanes, six, 3 * half + 2)};
+  }
+
   /// Sums within each group of `lanes` neighbours.
   template <int lanes = lane_count>
   UNDULA_TEAM Real sum(Pack value) const {
 #pragma unroll
     for (int distance = lanes / 2; distance > 0; distance /= 2) {
-      value += __shfl_xor_sync(all_lanes, value, distance);
+      value = unfused_sum(value, __shfl_xor_sync(all_lanes, value, distance));
     }
     return value;
   }
@@ -59,6 +89,8 @@ struct Lanes {
     }
     return value;
   }
+
+  UNDULA_TEAM Real least(Pack value) const { return -most(-value); }
 
   UNDULA_TEAM std::uint32_t up_to(Pack value, Real limit) const {
     return __ballot_sync(all_lanes, value <= limit);
@@ -98,6 +130,48 @@ struct Lanes {
   UNDULA_TEAM Vec3<Real> own_displacement(const Real* shape, const Real* modes, int stride) const {
     return {row_times(shape, modes, stride), row_times(shape + stride, modes, stride),
             row_times(shape + 2 * stride, modes, stride)};
+  }
+
+  /// Eight lanes share each point, so that a load of theirs is one line of memory.
+  template <class LanesOf, class Function>
+  UNDULA_TEAM void for_each_height(std::uint32_t rows, LanesOf&& lanes_of, const Real* shapes,
+                                   const Real* modes, int stride, const Vec3<Real>& direction,
+                                   Function&& function) const {
+    constexpr int width = 4;
+    constexpr int group = lane_count / width;
+    struct alignas(16) Piece {
+      Real values[width];
+    };
+    sync();
+    for (; rows != 0; rows &= rows - 1) {
+      const int row = lowest_bit(rows);
+      for (std::uint32_t left = lanes_of(row); left != 0;) {
+        std::uint32_t own = 0;
+#pragma unroll
+        for (int i = 0; i < width; ++i, left &= left - 1) {
+          own = lane / group == i ? left : own;
+        }
+        const int point = own != 0 ? lowest_bit(own) : 0;
+        const Real* shape = shapes + 3 * stride * (row * lane_count + point);
+        Real total = 0;
+#pragma unroll 1
+        for (int k = lane % group * width; k < stride && own != 0; k += lane_count) {
+          const Piece x = *reinterpret_cast<const Piece*>(shape + k);
+          const Piece y = *reinterpret_cast<const Piece*>(shape + stride + k);
+          const Piece z = *reinterpret_cast<const Piece*>(shape + 2 * stride + k);
+          const Piece mode = *reinterpret_cast<const Piece*>(modes + k);
+#pragma unroll
+          for (int i = 0; i < width; ++i) {
+            total += dot(direction, {x.values[i], y.values[i], z.values[i]}) * mode.values[i];
+          }
+        }
+        total = sum<group>(total);
+        if (own != 0 && lane % group == 0) {
+          function(row, point, total);
+        }
+      }
+    }
+    sync();
   }
 
   template <class Function>

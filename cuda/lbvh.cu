@@ -4,6 +4,7 @@
 
 #include "cuda/lanes.cuh"
 #include "cuda/launch.cuh"
+#include "cuda/records.cuh"
 #include "cuda/sort.hpp"
 
 namespace undula::cuda {
@@ -48,6 +49,14 @@ __device__ Vec3<float> shuffle_xor(const Vec3<float>& a, int distance) {
           __shfl_xor_sync(all_lanes, a.z, distance)};
 }
 
+/// Each lane's box, of those from `first` on. Lanes past the end get the last.
+__device__ Aabb read_boxes(const ForestArrays& forest, std::int64_t first) {
+  const auto* numbers = reinterpret_cast<const float*>(forest.boxes + first);
+  return read_records<Aabb, block_size>(
+      static_cast<int>(min<std::int64_t>(lane_count, forest.count - first)),
+      [=](int k) { return numbers[k]; });
+}
+
 /// A warp owns consecutive boxes, and a thread every 32nd of them. Lanes that all end in one tree
 /// merge their bounds first. A maximum does not depend on the order of the atomics.
 __global__ void __launch_bounds__(block_size) bound_centres(ForestArrays forest) {
@@ -58,14 +67,15 @@ __global__ void __launch_bounds__(block_size) bound_centres(ForestArrays forest)
   }
   Aabb bounds = empty_box();
   std::uint32_t tree = forest.owners[start];
-  for (int row = 0; row < boxes_per_thread; ++row) {
-    const std::int64_t i = min<std::int64_t>(start + row * lane_count + lane, forest.count - 1);
+  const std::int64_t end = min<std::int64_t>(start + boxes_per_thread * lane_count, forest.count);
+  for (std::int64_t first = start; first < end; first += lane_count) {
+    const std::int64_t i = min(first + lane, end - 1);
     if (forest.owners[i] != tree) {
       widen_bounds(forest, tree, bounds);
       bounds = empty_box();
       tree = forest.owners[i];
     }
-    const Vec3<float> point = centre(forest.boxes[i]);
+    const Vec3<float> point = centre(read_boxes(forest, first));
     bounds = merged(bounds, {point, point});
   }
   const bool one_tree = __all_sync(all_lanes, tree == __shfl_sync(all_lanes, tree, 0)) != 0;
@@ -80,8 +90,13 @@ __global__ void __launch_bounds__(block_size) bound_centres(ForestArrays forest)
 
 /// A thread owns a box.
 __global__ void __launch_bounds__(block_size) assign_codes(ForestArrays forest) {
-  if (const std::int64_t i = thread_in_grid(); i < forest.count) {
-    forest.codes[i] = morton_code(forest.boxes[i], read_bounds(forest, forest.owners[i]));
+  const std::int64_t i = thread_in_grid();
+  const std::int64_t first = i - i % lane_count;
+  if (first >= forest.count) {
+    return;
+  }
+  if (const Aabb box = read_boxes(forest, first); i < forest.count) {
+    forest.codes[i] = morton_code(box, read_bounds(forest, forest.owners[i]));
     forest.indices[i] = static_cast<std::int32_t>(i);
   }
 }

@@ -1,8 +1,9 @@
 #include "core/modal/advance.hpp"
 #include "core/modal/backend.hpp"
 #include "core/modal/observe.hpp"
-#include "cuda/launch.cuh"
+#include "cuda/expansion.cuh"
 #include "cuda/memory.hpp"
+#include "cuda/prefetch.cuh"
 
 // The products with the basis are kernels of our own: they feed the state, so each instance's sums
 // must have one order, whatever the number of instances.
@@ -77,6 +78,16 @@ template <class Real>
 __global__ void __launch_bounds__(block_size)
     advance_instances(View<Real> view, modal::StepRequest request) {
   if (const std::int64_t instance = thread_in_grid() / warp; instance < view.instances) {
+    prefetch(view.intervals + instance);
+    if (WarpLanes::first() < view.modes) {
+      const std::int64_t mode = instance * view.modes + WarpLanes::first();
+      prefetch(view.steps + mode);
+      prefetch(view.coordinates + mode);
+      prefetch(view.velocities + mode);
+      if (const RealSource& forces = request.modal_forces; forces.data != nullptr) {
+        prefetch(static_cast<const float*>(forces.data) + (forces.wide ? 2 : 1) * mode);
+      }
+    }
     modal::advance_instance<WarpLanes>(view, request, instance);
   }
 }
@@ -99,39 +110,35 @@ __global__ void __launch_bounds__(block_size)
   }
 }
 
-/// A block owns 256 vertices for a tile of instances, and a thread one of those vertices.
 template <class Real>
-__global__ void __launch_bounds__(block_size)
-    expand_modes(View<Real> view, modal::ReadRequest request) {
-  __shared__ modal::Placement<Real> placements[tile];
-  const std::int64_t groups = groups_of(block_size, view.rows / 3);
-  const std::int64_t first = blockIdx.x / groups * tile;
-  const std::int64_t row = 3 * (blockIdx.x % groups * block_size + threadIdx.x);
-  if (threadIdx.x < tile && first + threadIdx.x < view.instances) {
-    placements[threadIdx.x] = placement_of(view, request, first + threadIdx.x);
+struct StepperSource {
+  const View<Real>& view;
+  const modal::ReadRequest& request;
+
+  UNDULA_TEAM std::int64_t instances() const { return view.instances; }
+  UNDULA_TEAM std::int64_t rows() const { return view.rows; }
+  UNDULA_TEAM int modes() const { return view.modes; }
+  UNDULA_TEAM const Real* shapes() const { return view.shapes; }
+  UNDULA_TEAM Real rest(std::int64_t row) const { return static_cast<Real>(view.rest[row]); }
+  UNDULA_TEAM void put(std::int64_t index, double value) const { request.out.set(index, value); }
+
+  UNDULA_TEAM Real start(std::int64_t, std::int64_t) const { return 0; }
+
+  UNDULA_TEAM Real weight(std::int64_t instance, int mode) const {
+    return weight_of(view, request.field, instance, mode);
   }
-  __syncthreads();
-  if (row >= view.rows) {
-    return;
+
+  UNDULA_TEAM modal::Placement<Real> placement(std::int64_t instance) const {
+    return placement_of(view, request, instance);
   }
-  Vec3<Real> sums[tile] = {};
-  for (int mode = 0; mode < view.modes; ++mode) {
-    const Real* shape = view.shapes + mode * view.rows + row;
-    const Vec3<Real> at_vertex{shape[0], shape[1], shape[2]};
-#pragma unroll
-    for (int k = 0; k < tile; ++k) {
-      const std::int64_t instance = min(first + k, view.instances - 1);
-      const Real weight = weight_of(view, request.field, instance, mode);
-      sums[k] = {::fma(weight, at_vertex.x, sums[k].x), ::fma(weight, at_vertex.y, sums[k].y),
-                 ::fma(weight, at_vertex.z, sums[k].z)};
-    }
-  }
-#pragma unroll
-  for (int k = 0; k < tile; ++k) {
-    if (first + k < view.instances) {
-      place_vertex(view, request, placements[k], first + k, row, sums[k]);
-    }
-  }
+};
+
+/// See Expansion.
+template <class Real>
+__global__ void __launch_bounds__(expansion_block, 4)
+    expand_modes(const __grid_constant__ View<Real> view,
+                 const __grid_constant__ modal::ReadRequest request) {
+  expand<Real>(StepperSource<Real>{view, request});
 }
 
 template <class Real>
@@ -148,7 +155,9 @@ class CudaStepper final : public modal::BackendStepper {
 
   void read(const modal::ReadRequest& request) override {
     if (modal::is_at_vertices(request.field)) {
-      queue(expand_modes<Real>, tiles() * groups_of(block_size, view_.rows / 3), request);
+      const DeviceScope scope(memory_.device());
+      launch(expand_modes<Real>, cover_expansion<Real>(view_.instances, view_.rows),
+             memory_.stream(), view_, request);
     } else {
       queue(read_instances<Real>, groups_of(block_size, view_.instances * request.size), request);
     }

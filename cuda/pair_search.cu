@@ -63,7 +63,7 @@ class LeafWalk {
 
 /// A thread owns a triangle of the smaller mesh of a pair and takes it through the other's tree.
 /// A warp's triangles are neighbours in Morton order, so its threads visit much the same nodes.
-__global__ void __launch_bounds__(block_size)
+__global__ void __launch_bounds__(block_size, 4)
     find_intersections(ForestArrays forest, MeshArrays meshes, SearchArrays search) {
   const std::int64_t count =
       search.plan != nullptr ? search.plan->search_count : search.search_count;

@@ -27,6 +27,15 @@ inline void check(cudaError_t status, const char* what) {
   throw Error(text);
 }
 
+/// Releases a handle, whatever the outcome.
+template <auto release>
+struct Releaser {
+  template <class Handle>
+  void operator()(Handle* handle) const {
+    release(handle);
+  }
+};
+
 /// An uninitialised array on the current device. Destroying it may wait for the device.
 template <class T>
 class DeviceBuffer {
@@ -51,11 +60,7 @@ class DeviceBuffer {
   std::size_t size() const { return data_ ? size_ : 0; }
 
  private:
-  struct Free {
-    void operator()(T* data) const { cudaFree(data); }
-  };
-
-  std::unique_ptr<T, Free> data_;
+  std::unique_ptr<T, Releaser<cudaFree>> data_;
   std::size_t size_ = 0;
 };
 
@@ -71,11 +76,7 @@ class Stream {
   cudaStream_t get() const { return stream_.get(); }
 
  private:
-  struct Destroy {
-    void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
-  };
-
-  std::unique_ptr<CUstream_st, Destroy> stream_;
+  std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>> stream_;
 };
 
 /// An event on the current device that only orders streams.
@@ -90,11 +91,7 @@ class Event {
   cudaEvent_t get() const { return event_.get(); }
 
  private:
-  struct Destroy {
-    void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
-  };
-
-  std::unique_ptr<CUevent_st, Destroy> event_;
+  std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>> event_;
 };
 
 }  // namespace undula::cuda

@@ -3,6 +3,7 @@
 #include "core/sampling/stranded.hpp"
 #include "core/sampling/transfer.hpp"
 #include "cuda/gang.cuh"
+#include "cuda/records.cuh"
 #include "cuda/scan.hpp"
 
 // The phases of core/sampling/phases.hpp, a kernel each. Unless a kernel says otherwise, a thread
@@ -119,7 +120,24 @@ __global__ void __launch_bounds__(block_size)
 
 __global__ void __launch_bounds__(block_size)
     pack_given_faces(FaceArrays arrays, std::int32_t* first_bad) {
-  if (item() < arrays.face_count && !pack_face(arrays, item())) {
+  const int first = item() - item() % lane_count;
+  const int count = min(int{lane_count}, arrays.face_count - first);
+  if (count <= 0) {
+    return;
+  }
+  const auto centre = read_records<Vec3<double>, block_size>(
+      count, [&](int k) { return arrays.centres[std::int64_t{3} * first + k]; });
+  const std::int32_t link = arrays.links[min(item(), first + count - 1)];
+  struct Words {
+    Vec3<double> centre;
+    std::int32_t link;
+    std::int32_t padding;
+  };
+  static_assert(sizeof(Words) == sizeof(SamplingFace) &&
+                offsetof(Words, link) == offsetof(SamplingFace, link));
+  write_records<std::uint64_t, block_size>(reinterpret_cast<Words*>(arrays.faces + first), count,
+                                           Words{centre, link, 0});
+  if (item() < arrays.face_count && !can_sample(arrays, centre, link)) {
     atomicMin(first_bad, item());
   }
 }

@@ -14,37 +14,40 @@ int tiles_for(int count) {
   return (count + tile - 1) / tile;
 }
 
-/// A block scans a tile on its own and gives the tile's total. A thread owns consecutive values.
+/// A block scans a tile on its own and gives the tile's total. A warp owns consecutive values, and
+/// a thread every 32nd of them.
 __global__ void __launch_bounds__(block_size)
     scan_tiles(std::int32_t* values, int count, std::int32_t* totals) {
   __shared__ int warp_totals[block_size / warp];
-  const std::int64_t first = thread_in_grid() * values_per_thread;
-  int own[values_per_thread];
+  const unsigned lane = threadIdx.x % warp;
+  const std::int64_t first = (thread_in_grid() - lane) * values_per_thread + lane;
+  int before[values_per_thread];
   int total = 0;
   for (int k = 0; k < values_per_thread; ++k) {
-    own[k] = total;
-    total += first + k < count ? values[first + k] : 0;
+    const int own = first + k * warp < count ? values[first + k * warp] : 0;
+    int through = own;
+    for (unsigned distance = 1; distance < warp; distance *= 2) {
+      const int earlier = __shfl_up_sync(~0U, through, distance);
+      through += lane >= distance ? earlier : 0;
+    }
+    before[k] = total + through - own;
+    total += __shfl_sync(~0U, through, warp - 1);
   }
-  const unsigned lane = threadIdx.x % warp;
-  int through = total;
-  for (unsigned distance = 1; distance < warp; distance *= 2) {
-    const int earlier = __shfl_up_sync(~0U, through, distance);
-    through += lane >= distance ? earlier : 0;
-  }
-  if (lane == warp - 1) {
-    warp_totals[threadIdx.x / warp] = through;
+  if (lane == 0) {
+    warp_totals[threadIdx.x / warp] = total;
   }
   __syncthreads();
+  int offset = 0;
   for (unsigned earlier = 0; earlier < threadIdx.x / warp; ++earlier) {
-    through += warp_totals[earlier];
+    offset += warp_totals[earlier];
   }
   for (int k = 0; k < values_per_thread; ++k) {
-    if (first + k < count) {
-      values[first + k] = through - total + own[k];
+    if (first + k * warp < count) {
+      values[first + k * warp] = offset + before[k];
     }
   }
   if (threadIdx.x == block_size - 1) {
-    totals[blockIdx.x] = through;
+    totals[blockIdx.x] = offset + total;
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/contact/low_points.hpp"
 #include "core/contact/pair_query.hpp"
 #include "cuda/lanes.cuh"
 
@@ -14,6 +15,7 @@ struct alignas(16) TraversalSpace {
   std::int32_t stack[stack_capacity];
   std::int32_t walls[wall_capacity];  ///< If more are near, every wall is searched.
   NearWall<Real> seen[lane_count];
+  Vec3<double> centre;  ///< Around which the walls were gathered.
 };
 
 /// One warp as a team, with the two traversals of core/contact/walls.hpp.
@@ -32,15 +34,24 @@ class Team : public Lanes<Real> {
 
   /// Each lane tests one node from the top of a common stack, and ballots pack the children and
   /// walls that they find. When the stack fills, fewer lanes take part, down to a depth-first walk,
-  /// so no tree can overflow it. Returns the triangles found.
+  /// so no tree can overflow it. Few walls get a lane each.
   UNDULA_TEAM int gather_walls(const WallsView<Real>& view, const Vec3<double>& centre,
                                Real radius) {
+    this->write(space_.centre, centre);
+    if (view.wall_count <= few_walls) {
+      const unsigned found = this->ballot(view.wall_count, [&](int wall) {
+        return distance_to(view.walls[wall], centre) < radius;
+      });
+      this->sync();
+      this->for_each_bit(found, [&](int wall) { space_.walls[this->rank_in(found)] = wall; });
+      this->sync();
+      return near_count_ = __popc(found);
+    }
     const Sphere sphere = tree_sphere(view, centre, radius);
-    centre_ = centre;
     near_count_ = 0;
     int triangles = 0;
     this->write(space_.stack[0], 0);
-    for (int size = view.wall_count > 0 ? 1 : 0; size > 0;) {
+    for (int size = 1; size > 0;) {
       const int room = Space::stack_capacity - max_tree_depth - 1 - size;
       const int taken = max(1, min(room, min(size, static_cast<int>(lane_count))));
       size -= taken;
@@ -86,7 +97,7 @@ class Team : public Lanes<Real> {
     for (int first = 0; first < total; first += lane_count) {
       const int index = min(first + lane, total - 1);
       const NearWall<Real> wall =
-          seen_from(pose, near_wall(view, listed ? space_.walls[index] : index, centre_));
+          seen_from(pose, near_wall(view, listed ? space_.walls[index] : index, space_.centre));
       const bool close = first + lane < total && wall.distance < reach;
       const unsigned mask = __ballot_sync(all_lanes, close);
       if (mask == 0) {
@@ -96,7 +107,13 @@ class Team : public Lanes<Real> {
         space_.seen[this->rank_in(mask)] = wall;
       }
       this->sync();
-      for (int base = 0; base < shape.cluster_count; base += lane_count) {
+      const bool few = __popc(mask) <= few_near_walls;
+#pragma unroll 1
+      for (int i = 0; few && i < __popc(mask); ++i) {
+        search_wall(this->lanes(), view, shape, pose, NearWall<Real>(space_.seen[i]), contacts,
+                    contact_count, OpenSieve(), deepest);
+      }
+      for (int base = 0; !few && base < shape.cluster_count; base += lane_count) {
         for (unsigned left = near_clusters(shape, pose, base, __popc(mask)); left != 0;
              left &= left - 1) {
           search_cluster(view, shape, pose, base + lowest_bit(left), __popc(mask), contacts,
@@ -116,14 +133,12 @@ class Team : public Lanes<Real> {
  private:
   UNDULA_TEAM unsigned near_clusters(const ShapeView<Real>& shape, const Pose<Real>& pose, int base,
                                      int wall_count) const {
-    bool near = false;
-    if (base + lane < shape.cluster_count) {
-      const Cluster<Real> cluster = shape.clusters[base + lane];
-      for (int i = 0; i < wall_count && !near; ++i) {
-        near = least_gap(space_.seen[i], pose, cluster) <= 0;
-      }
+    unsigned near = 0;
+#pragma unroll 1
+    for (int i = 0; i < wall_count; ++i) {
+      near |= low_clusters(*this, shape, pose, space_.seen[i], base, Real(0));
     }
-    return __ballot_sync(all_lanes, near);
+    return near;
   }
 
   template <class AnyContact>
@@ -154,7 +169,6 @@ class Team : public Lanes<Real> {
 
   Space& space_;
   SweptPatch<Real>* patches_;
-  Vec3<double> centre_{};
   int near_count_ = 0;
 };
 

@@ -3,19 +3,78 @@
 #include <type_traits>
 
 #include "cuda/blas.hpp"
-#include "cuda/launch.cuh"
-#include "cuda/memory.hpp"
+#include "cuda/expansion.cuh"
 
 namespace undula::cuda {
 namespace {
 
 constexpr int block_size = 256;
 
-/// Worlds in a tile. It depends on the shape alone, never on the batch.
-int tile_size(int point_count) {
-  constexpr int most_worlds = 256;
-  constexpr int most_points = 1 << 22;
-  return max(1, min(most_worlds, most_points / point_count));
+/// With more modes, the product outweighs the passes through memory that cuBLAS needs around it.
+constexpr int most_expanded_modes = 64;
+
+/// A thread owns one row of the rest positions, which come first, or of a mode.
+template <class Real>
+__global__ void __launch_bounds__(block_size)
+    lay_out_rows(const __grid_constant__ ShapeView<Real> shape, Real* table) {
+  const std::int64_t rows = std::int64_t{3} * shape.vertex_count;
+  const std::int64_t item = thread_in_grid();
+  const std::int64_t mode = item / rows - 1;
+  if (mode < shape.mode_count) {
+    const int point = shape.vertex_points[item % rows / 3];
+    const auto axis = static_cast<int>(item % 3);
+    const Vec3<Real> rest = rest_point(shape, point);
+    table[item] = mode >= 0   ? point_shape(shape, point)[axis * shape.stride + mode]
+                  : axis == 0 ? rest.x
+                  : axis == 1 ? rest.y
+                              : rest.z;
+  }
+}
+
+template <class Real>
+struct BodySource {
+  const BatchView<Real>& batch;
+  const ShapeView<Real>& shape;
+  const Access& reading;
+  const Real* table;
+
+  UNDULA_TEAM std::int64_t instances() const { return reading.worlds; }
+  UNDULA_TEAM std::int64_t rows() const { return std::int64_t{3} * shape.vertex_count; }
+  UNDULA_TEAM int modes() const { return shape.mode_count; }
+  UNDULA_TEAM const Real* shapes() const { return table + rows(); }
+  UNDULA_TEAM Real rest(std::int64_t row) const { return table[row]; }
+
+  UNDULA_TEAM Real start(std::int64_t, std::int64_t) const { return 0; }
+
+  UNDULA_TEAM void put(std::int64_t index, double value) const {
+    undula::put(reading.values, index, value);
+  }
+
+  UNDULA_TEAM Real weight(std::int64_t world, int mode) const {
+    return modes_of(batch, reading.first_world + world, reading.body)[mode];
+  }
+
+  UNDULA_TEAM modal::Placement<Real> placement(std::int64_t world) const {
+    const std::int64_t index = body_index(batch, reading.first_world + world, reading.body);
+    const BodyState<Real>& state = batch.states[index];
+    return {batch.parameters[index].scale, 1, rotation_matrix(state.orientation), state.position};
+  }
+};
+
+/// See Expansion.
+template <class Real>
+__global__ void __launch_bounds__(expansion_block, 4)
+    expand_bodies(const __grid_constant__ BatchView<Real> batch,
+                  const __grid_constant__ ShapeView<Real> shape,
+                  const __grid_constant__ Access reading, const Real* table) {
+  expand<Real>(BodySource<Real>{batch, shape, reading, table});
+}
+
+/// Worlds in a tile of cuBLAS's product. It depends on the shape alone, never on the batch.
+int tile_size(int vertex_count) {
+  constexpr int most_worlds = 1024;
+  constexpr int most_vertices = 1 << 22;
+  return max(1, min(most_worlds, most_vertices / vertex_count));
 }
 
 /// A thread owns one mode of one world of the tile; worlds past the reading get zeros.
@@ -32,26 +91,32 @@ __global__ void __launch_bounds__(block_size)
   }
 }
 
-/// A thread owns one vertex of one world: it adds the rest position and moves it into the world.
+/// The room for one world's displacements, which start on a cache line.
 template <class Real>
-__global__ void __launch_bounds__(block_size)
+UNDULA_HOST_DEVICE int pitch_of(const ShapeView<Real>& shape) {
+  return padded(3 * shape.vertex_count);
+}
+
+/// A body whose displacements cuBLAS has found.
+template <class Real>
+struct ProductSource : BodySource<Real> {
+  const Real* displacements;  ///< [world][row]
+
+  UNDULA_TEAM int modes() const { return 0; }
+
+  UNDULA_TEAM Real start(std::int64_t world, std::int64_t row) const {
+    return displacements[world * pitch_of(this->shape) + row];
+  }
+};
+
+/// See Expansion.
+template <class Real>
+__global__ void __launch_bounds__(expansion_block, 4)
     place_vertices(const __grid_constant__ BatchView<Real> batch,
-                   const __grid_constant__ ShapeView<Real> shape, Access reading,
+                   const __grid_constant__ ShapeView<Real> shape,
+                   const __grid_constant__ Access reading, const Real* table,
                    const Real* displacements) {
-  const std::int64_t item = thread_in_grid();
-  const std::int64_t world = item / shape.vertex_count;
-  if (world >= reading.worlds) {
-    return;
-  }
-  const int point = shape.vertex_points[item % shape.vertex_count];
-  const std::int64_t index = body_index(batch, reading.first_world + world, reading.body);
-  Vec3<Real> local = batch.parameters[index].scale * rest_point(shape, point);
-  if (shape.stride > 0) {
-    const Real* moved = displacements + 3 * (world * shape.point_count + point);
-    local += Vec3<Real>{moved[0], moved[1], moved[2]};
-  }
-  const BodyState<Real>& state = batch.states[index];
-  put(reading.values, 3 * item, world_vertex(state, rotation_matrix(state.orientation), local));
+  expand<Real>(ProductSource<Real>{{batch, shape, reading, table}, displacements});
 }
 
 }  // namespace
@@ -62,12 +127,26 @@ void VertexReader<Real>::Destroy::operator()(cublasContext* handle) const {
 }
 
 template <class Real>
-void VertexReader<Real>::allocate(std::span<const ShapeView<Real>> shapes) {
-  for (const ShapeView<Real>& shape : shapes) {
-    if (shape.stride > 0) {
-      const std::size_t tile = tile_size(shape.point_count);
+VertexReader<Real>::VertexReader(DeviceMemory& memory, std::vector<ShapeView<Real>> shapes)
+    : shapes_(std::move(shapes)) {
+  for (const ShapeView<Real>& shape : shapes_) {
+    Real* table = nullptr;
+    if (shape.vertex_count > 0) {
+      const std::int64_t size = std::int64_t{3} * shape.vertex_count * (1 + shape.mode_count);
+      table = allocate<Real>(memory, size);
+      launch(lay_out_rows<Real>, cover(size, block_size), memory.stream(), shape, table);
+    }
+    tables_.push_back(table);
+  }
+}
+
+template <class Real>
+void VertexReader<Real>::start_cublas() {
+  for (const ShapeView<Real>& shape : shapes_) {
+    if (shape.mode_count > most_expanded_modes) {
+      const std::size_t tile = tile_size(shape.vertex_count);
       reserve(coordinates_, tile * shape.stride);
-      reserve(displacements_, tile * 3 * shape.point_count);
+      reserve(displacements_, tile * pitch_of(shape));
     }
   }
   cublasHandle_t handle = nullptr;
@@ -76,7 +155,8 @@ void VertexReader<Real>::allocate(std::span<const ShapeView<Real>> shapes) {
 }
 
 template <class Real>
-void VertexReader<Real>::multiply(const ShapeView<Real>& shape, int tile, cudaStream_t stream) {
+void VertexReader<Real>::multiply(const ShapeView<Real>& shape, const Real* table, int tile,
+                                  cudaStream_t stream) {
   check_cublas(cublasSetStream(handle_.get(), stream), "choosing the stream");
   const auto gemm = [](auto... arguments) {
     if constexpr (std::is_same_v<Real, float>) {
@@ -85,33 +165,37 @@ void VertexReader<Real>::multiply(const ShapeView<Real>& shape, int tile, cudaSt
       return cublasDgemm(arguments...);
     }
   };
-  // cuBLAS is column-major, so it sees the transpose of Psi.
-  const int rows = 3 * shape.point_count;
+  const int rows = 3 * shape.vertex_count;
   const Real one = 1;
   const Real zero = 0;
-  check_cublas(gemm(handle_.get(), CUBLAS_OP_T, CUBLAS_OP_N, rows, tile, shape.stride, &one,
-                    shape.point_modes, shape.stride, coordinates_.data(), shape.stride, &zero,
-                    displacements_.data(), rows),
+  check_cublas(gemm(handle_.get(), CUBLAS_OP_N, CUBLAS_OP_N, rows, tile, shape.mode_count, &one,
+                    table + rows, rows, coordinates_.data(), shape.stride, &zero,
+                    displacements_.data(), pitch_of(shape)),
                "computing vertices");
 }
 
 template <class Real>
-void VertexReader<Real>::read(const BatchView<Real>& batch, std::span<const ShapeView<Real>> shapes,
-                              const Access& reading, cudaStream_t stream) {
-  const ShapeView<Real>& shape = shapes[reading.body];
-  const int tile = tile_size(shape.point_count);
-  if (shape.stride > 0 && !handle_) {
-    allocate(shapes);
+void VertexReader<Real>::read(const BatchView<Real>& batch, int shape_index, const Access& reading,
+                              cudaStream_t stream) {
+  const ShapeView<Real>& shape = shapes_[shape_index];
+  const Real* table = tables_[shape_index];
+  const std::int64_t rows = std::int64_t{3} * shape.vertex_count;
+  if (shape.mode_count <= most_expanded_modes) {
+    launch(expand_bodies<Real>, cover_expansion<Real>(reading.worlds, rows), stream, batch, shape,
+           reading, table);
+    return;
   }
+  if (!handle_) {
+    start_cublas();
+  }
+  const int tile = tile_size(shape.vertex_count);
   for (std::int64_t done = 0; done < reading.worlds; done += tile) {
     const Access part = part_of(reading, done, min<std::int64_t>(tile, reading.worlds - done));
-    if (shape.stride > 0) {
-      launch(gather_coordinates<Real>, cover(shape.stride * tile, block_size), stream, batch, part,
-             shape.stride, tile, coordinates_.data());
-      multiply(shape, tile, stream);
-    }
-    launch(place_vertices<Real>, cover(part.worlds * shape.vertex_count, block_size), stream, batch,
-           shape, part, displacements_.data());
+    launch(gather_coordinates<Real>, cover(shape.stride * tile, block_size), stream, batch, part,
+           shape.stride, tile, coordinates_.data());
+    multiply(shape, table, tile, stream);
+    launch(place_vertices<Real>, cover_expansion<Real>(part.worlds, rows), stream, batch, shape,
+           part, table, displacements_.data());
   }
 }
 

@@ -3,24 +3,28 @@
 #include <cuda_runtime_api.h>
 
 #include <memory>
-#include <span>
+#include <vector>
 
 #include "core/dynamics/inspection.hpp"
 #include "core/host/access.hpp"
-#include "cuda/runtime.hpp"
+#include "cuda/memory.hpp"
 
 struct cublasContext;
 
 namespace undula::cuda {
 
-/// Deformed surfaces for many worlds, as one matrix product U = Psi Q for each tile of worlds.
-/// cuBLAS may round differently for another matrix shape, so the last tile is padded to full size.
+/// Deformed surfaces for many worlds. A shape with few modes takes one kernel (expansion.cuh). One
+/// with many takes a product U = Psi Q in cuBLAS for each tile of worlds; cuBLAS may round
+/// differently for another matrix shape, so the last tile is padded to full size.
 template <class Real>
 class VertexReader {
  public:
-  /// Queues the work. `shapes` are the host's copies of the bodies'.
-  void read(const BatchView<Real>& batch, std::span<const ShapeView<Real>> shapes,
-            const Access& reading, cudaStream_t stream);
+  /// `shapes` are the host's copies of the model's.
+  VertexReader(DeviceMemory& memory, std::vector<ShapeView<Real>> shapes);
+
+  /// Queues the work, for a body of that shape.
+  void read(const BatchView<Real>& batch, int shape_index, const Access& reading,
+            cudaStream_t stream);
 
  private:
   struct Destroy {
@@ -28,9 +32,11 @@ class VertexReader {
   };
 
   /// Once, with room for any body, as captured graphs keep the addresses.
-  void allocate(std::span<const ShapeView<Real>> shapes);
-  void multiply(const ShapeView<Real>& shape, int tile, cudaStream_t stream);
+  void start_cublas();
+  void multiply(const ShapeView<Real>& shape, const Real* table, int tile, cudaStream_t stream);
 
+  std::vector<ShapeView<Real>> shapes_;
+  std::vector<const Real*> tables_;                 ///< [shape][rest, then each mode][3 x vertex]
   std::unique_ptr<cublasContext, Destroy> handle_;  ///< Made on first use, since that is slow.
   DeviceBuffer<Real> coordinates_;
   DeviceBuffer<Real> displacements_;

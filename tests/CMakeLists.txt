@@ -3,9 +3,10 @@ include(GoogleTest)
 
 # undula_add_test(NAME SOURCES ... LIBRARIES ...) builds a GoogleTest program and registers its
 # tests. Suites whose name starts with `Slow` get the label `slow` and run only in the full tier.
-# PLUGIN names a target for UNDULA_CUDA_PLUGIN, and EXCLUDE a pattern of tests to leave out.
+# With BOTH_BACKENDS, the tests get the emulated plug-in, or without the Toolkit those of CUDA are
+# left out. The tests that match a pattern of CHECKED run again on the checked emulator.
 function(undula_add_test name)
-  cmake_parse_arguments(ARG "" "PLUGIN;EXCLUDE" "SOURCES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(ARG "BOTH_BACKENDS" "" "SOURCES;LIBRARIES;CHECKED" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE undula_headers GTest::gmock GTest::gtest_main
                                         ${ARG_LIBRARIES})
@@ -16,15 +17,25 @@ function(undula_add_test name)
   endif()
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${level}>)
   set(properties ENVIRONMENT "UNDULA_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
-  if(ARG_PLUGIN)
-    add_dependencies(${name} ${ARG_PLUGIN})
-    list(APPEND properties
-         ENVIRONMENT_MODIFICATION "UNDULA_CUDA_PLUGIN=set:$<TARGET_FILE:${ARG_PLUGIN}>")
+  set(discovery DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  set(use_plugin ENVIRONMENT_MODIFICATION UNDULA_CUDA_PLUGIN=set:)
+  if(ARG_CHECKED AND UNDULA_HAVE_CUDA)
+    add_dependencies(${name} undula_cuda_checked)
+    list(JOIN ARG_CHECKED : filter)
+    gtest_discover_tests(${name} TEST_PREFIX Checked TEST_FILTER ${filter} ${discovery}
+                         PROPERTIES ${properties} ${use_plugin}$<TARGET_FILE:undula_cuda_checked>)
   endif()
-  gtest_discover_tests(${name} TEST_FILTER "-Slow*:*/Slow*:${ARG_EXCLUDE}" DISCOVERY_MODE PRE_TEST
-                       NO_PRETTY_VALUES PROPERTIES ${properties})
-  gtest_discover_tests(${name} TEST_FILTER "Slow*:*/Slow*-${ARG_EXCLUDE}" DISCOVERY_MODE PRE_TEST
-                       NO_PRETTY_VALUES PROPERTIES ${properties} LABELS slow)
+  set(excluded "")
+  if(ARG_BOTH_BACKENDS AND UNDULA_HAVE_CUDA)
+    add_dependencies(${name} undula_cuda_emulated)
+    list(APPEND properties ${use_plugin}$<TARGET_FILE:undula_cuda_emulated>)
+  elseif(ARG_BOTH_BACKENDS)
+    set(excluded "*/cuda:*/cuda_*")
+  endif()
+  gtest_discover_tests(${name} TEST_FILTER "-Slow*:*/Slow*:${excluded}" ${discovery}
+                       PROPERTIES ${properties})
+  gtest_discover_tests(${name} TEST_FILTER "Slow*:*/Slow*-${excluded}" ${discovery}
+                       PROPERTIES ${properties} LABELS slow)
 endfunction()
 
 add_subdirectory(geometry)
@@ -46,6 +57,7 @@ add_subdirectory(fluid)
 add_subdirectory(snapshot)
 add_subdirectory(cpu_reference)
 add_subdirectory(run)
+add_subdirectory(benchmark)
 add_subdirectory(cli)
 add_subdirectory(view)
 add_subdirectory(scripts)

@@ -79,7 +79,7 @@ std::unique_ptr<Backend> open_cpu_backend();
 
 /// Raise this with any change to a type that this header or core/tank/backend.hpp reaches: the
 /// plug-in shares them all.
-inline constexpr int plugin_version = 8;
+inline constexpr int plugin_version = 9;
 
 /// What the CUDA plug-in's one exported function returns.
 struct PluginTable {

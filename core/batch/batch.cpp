@@ -14,7 +14,7 @@ namespace undula {
 
 BatchParts::BatchParts(const Scene& given, const BatchOptions& options,
                        const ModalCallback& on_progress)
-    : model(has_figures_or_fluid(given) ? tank::make_tank_worlds(given, options)
+    : model(has_figures_or_fluid(given) ? tank::make_tank_worlds(given, options, on_progress)
                                         : make_elastic_worlds(given, options, on_progress)),
       scene(given),
       sampler(given),

@@ -12,24 +12,11 @@
 #include "core/math/arrays.hpp"
 
 namespace undula {
-namespace {
 
 bool same_shape(const Body& a, const Body& b) {
   return a.geometry == b.geometry && a.poisson == b.poisson && a.modes == b.modes &&
          a.order == b.order && a.fix == b.fix;
 }
-
-/// Runs `work`, and says which body an input error belongs to.
-template <class Work>
-auto for_body(const Body& body, Work&& work) {
-  try {
-    return work();
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", describe(body), error.what()));
-  }
-}
-
-}  // namespace
 
 SolidFile solid_mesh(const Geometry& geometry) {
   switch (geometry.shape) {
@@ -48,6 +35,25 @@ SolidFile solid_mesh(const Geometry& geometry) {
 
 std::string describe(const Body& body) {
   return fmt::format("{}{}body '{}'", body.source, body.source.empty() ? "" : ": ", body.name);
+}
+
+ModalBasis solve_modes(const Body& body, const SolidFile& solid, int count, int threads,
+                       const ModalCallback& on_progress) {
+  const ModalOptions options{.poisson = body.poisson,
+                             .count = count,
+                             .order = body.order,
+                             .threads = threads,
+                             .resolution = body.geometry.resolution};
+  ModalExtras extras{.fix = body.fix};
+  if (on_progress) {
+    extras.on_progress = [&](const ModalProgress& progress) {
+      on_progress(body.group.empty() ? body.name : body.group, progress);
+    };
+  }
+  return for_body(body, [&] {
+    return solid.mesh.tets.empty() ? compute_embedded_modes(solid.surface, options, extras)
+                                   : compute_modes_with(solid.mesh, options, extras);
+  });
 }
 
 ModelBuilder::ModelBuilder(const Scene& scene) : scene_(scene) {
@@ -153,23 +159,7 @@ ShapeModel ModelBuilder::analyse(const Source& source, int modes, int threads,
     return make_shape(first_modes(*source.saved, modes));
   }
   const Body& body = *source.body;
-  ModalOptions options;
-  options.poisson = body.poisson;
-  options.count = modes;
-  options.order = body.order;
-  options.threads = threads;
-  options.resolution = body.geometry.resolution;
-  ModalExtras extras{.fix = body.fix};
-  if (on_progress) {
-    extras.on_progress = [&](const ModalProgress& progress) {
-      on_progress(body.group.empty() ? body.name : body.group, progress);
-    };
-  }
-  const SolidFile& solid = source.solid;
-  const ModalBasis basis = for_body(body, [&] {
-    return solid.mesh.tets.empty() ? compute_embedded_modes(solid.surface, options, extras)
-                                   : compute_modes_with(solid.mesh, options, extras);
-  });
+  const ModalBasis basis = solve_modes(body, source.solid, modes, threads, on_progress);
   if (modes == body.modes) {
     for (const std::string& warning : basis.warnings) {
       warnings_.push_back(fmt::format("{}: {}", describe(body), warning));

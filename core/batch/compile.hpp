@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <undula/batch.hpp>
+#include <undula/error.hpp>
 #include <undula/surface.hpp>
 
 #include "core/batch/backend.hpp"
@@ -62,5 +63,22 @@ void check_starts(const Scene& scene, const Model& model, std::int64_t first, st
 
 /// "file:line: body 'name'", for messages.
 std::string describe(const Body& body);
+
+/// Runs `work`, and says which body an input error belongs to.
+template <class Work>
+auto for_body(const Body& body, Work&& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(describe(body) + ": " + error.what());
+  }
+}
+
+/// Whether two bodies have the same mesh and modes.
+bool same_shape(const Body& a, const Body& b);
+
+/// The lowest `count` modes of a body whose mesh is `solid`.
+ModalBasis solve_modes(const Body& body, const SolidFile& solid, int count, int threads,
+                       const ModalCallback& on_progress);
 
 }  // namespace undula

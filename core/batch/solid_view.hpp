@@ -66,23 +66,6 @@ UNDULA_HOST_DEVICE double ray_distance(const Triangle& triangle, const Point& fr
   return u >= 0 && v >= 0 && u + v <= 1 ? dot(arm, normal) / slope : 0;
 }
 
-UNDULA_HOST_DEVICE bool ray_meets(const Box& box, const Point& from, const Point& direction) {
-  double enter = 0;
-  double leave = largest<double>;
-  const auto passes = [&](double below, double above, double rate) {
-    if (rate == 0) {
-      return below <= 0 && above >= 0;
-    }
-    enter = max(enter, min(below / rate, above / rate));
-    leave = min(leave, max(below / rate, above / rate));
-    return enter <= leave;
-  };
-  const Point below = box.low - from;
-  const Point above = box.high - from;
-  return passes(below.x, above.x, direction.x) && passes(below.y, above.y, direction.y) &&
-         passes(below.z, above.z, direction.z);
-}
-
 struct Crossings {
   int count = 0;
   double nearest = largest<double>;

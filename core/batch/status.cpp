@@ -47,8 +47,8 @@ std::string_view status_advice(WorldStatus status) {
       return "two surfaces crossed too deeply to be separated; check that they start apart, and "
              "raise or remove simulation.substeps";
     case WorldStatus::unconverged:
-      return "the pressure solve did not converge; raise fluid.max_iterations or fluid.tolerance, "
-             "or use double precision";
+      return "the pressure solve did not converge; use double precision or raise fluid.tolerance, "
+             "since rounding may have stalled it, or else raise fluid.max_iterations";
     case WorldStatus::invalid:
       return "a value that was written or redrawn is out of its range, or puts a body outside its "
              "container or inside another solid; mend the value and reset the world";

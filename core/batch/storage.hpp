@@ -20,8 +20,20 @@ To convert(double value) {
 }
 
 template <class To>
-Cluster<To> convert(const Cluster<double>& cluster) {
-  return {convert<To>(cluster.centre), convert<To>(cluster.radius), convert<To>(cluster.gain)};
+std::vector<ClusterTile<To>> tile_clusters(const std::vector<Cluster<double>>& clusters) {
+  const auto count = static_cast<int>(clusters.size());
+  std::vector<ClusterTile<To>> tiles(padded(count) / lane_count);
+  for (int i = 0; i < padded(count); ++i) {
+    const Cluster<double>& cluster = clusters[min(i, count - 1)];
+    ClusterTile<To>& tile = tiles[i / lane_count];
+    const int lane = i % lane_count;
+    tile.x[lane] = convert<To>(cluster.centre.x);
+    tile.y[lane] = convert<To>(cluster.centre.y);
+    tile.z[lane] = convert<To>(cluster.centre.z);
+    tile.radius[lane] = convert<To>(cluster.radius);
+    tile.gain[lane] = convert<To>(cluster.gain);
+  }
+  return tiles;
 }
 
 template <class To>
@@ -74,7 +86,7 @@ ShapeView<Real> place_shape(Memory& memory, const ShapeModel& shape, const TreeM
           .inverse_inertia =
               shape.fixed ? Mat3<Real>{} : convert<Real>(symmetric_inverse(shape.inertia)),
           .stiffness_ratios = place(memory, convert_all<Real>(shape.stiffness_ratios)),
-          .clusters = place(memory, convert_all<Real>(shape.clusters)),
+          .clusters = place(memory, tile_clusters<Real>(shape.clusters)),
           .tiles = place(memory, convert_all<Real>(shape.tiles)),
           .point_modes = place(memory, convert_all<Real>(shape.point_modes)),
           .centre_modes = place(memory, convert_all<Real>(shape.centre_modes)),

@@ -45,13 +45,17 @@ Array rows_on_host(const undula_array& given, int width, std::string_view what) 
 
 }  // namespace
 
+void require_unset(std::int64_t field, std::string_view what) {
+  if (field != 0) {
+    refuse(fmt::format("a field of {}", what), "is set that only a newer Undula knows");
+  }
+}
+
 void read_sized(const void* given, void* known, std::size_t known_size, std::string_view what) {
   const std::size_t size = stated_size(given, what);
   const std::size_t shared = std::min(size, known_size);
   const auto* bytes = static_cast<const char*>(given);
-  if (std::any_of(bytes + shared, bytes + size, [](char byte) { return byte != 0; })) {
-    refuse(fmt::format("a field of {}", what), "is set that only a newer Undula knows");
-  }
+  std::for_each(bytes + shared, bytes + size, [&](char byte) { require_unset(byte, what); });
   std::memcpy(static_cast<char*>(known) + header_bytes, bytes + header_bytes,
               shared - header_bytes);
 }
@@ -62,6 +66,16 @@ void write_sized(const void* known, std::size_t known_size, void* given, std::st
   std::memset(fields, 0, size - header_bytes);
   std::memcpy(fields, static_cast<const char*>(known) + header_bytes,
               std::min(size, known_size) - header_bytes);
+}
+
+undula_shape to_shape(std::int64_t worlds, const std::vector<std::int64_t>& lengths,
+                      ElementType type) {
+  undula_shape shape{worlds, {worlds, 1, 1, 1, 1, 1}, 1, static_cast<undula_type>(type)};
+  for (const std::int64_t length : lengths) {
+    shape.lengths[shape.rank++] = length;
+    shape.count *= length;
+  }
+  return shape;
 }
 
 ElementType to_element_type(undula_type type, std::string_view what) {

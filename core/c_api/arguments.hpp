@@ -24,6 +24,9 @@ struct undula_mesh {  // NOLINT(readability-identifier-naming)
 // `what` names the argument.
 namespace undula::c_api {
 
+/// For a field of a struct that only a later release gives a meaning.
+void require_unset(std::int64_t field, std::string_view what = "the options");
+
 void read_sized(const void* given, void* known, std::size_t known_size, std::string_view what);
 void write_sized(const void* known, std::size_t known_size, void* given, std::string_view what);
 
@@ -58,6 +61,10 @@ undula_array from_array(const Array& array);
 /// Copies of arrays on the host: [N, 3] real, and [N, width] int32.
 std::vector<Vector3> to_points(const undula_array& array, std::string_view what);
 std::vector<std::int32_t> to_indices(const undula_array& array, int width, std::string_view what);
+
+/// Of an array that has `lengths` for each of `worlds`.
+undula_shape to_shape(std::int64_t worlds, const std::vector<std::int64_t>& lengths,
+                      ElementType type);
 
 ElementType to_element_type(undula_type type, std::string_view what);
 

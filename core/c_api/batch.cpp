@@ -23,20 +23,8 @@ Array to_floats(const float* values, std::int64_t count) {
   return to_array(undula_host_array(values, count, UNDULA_FLOAT32), "`values`");
 }
 
-undula_shape to_shape(std::int64_t worlds, const std::vector<std::int64_t>& lengths,
-                      ElementType type) {
-  undula_shape shape{worlds, {worlds, 1, 1, 1, 1, 1}, 1, static_cast<undula_type>(type)};
-  for (const std::int64_t length : lengths) {
-    shape.lengths[shape.rank++] = length;
-    shape.count *= length;
-  }
-  return shape;
-}
-
 undula_batch make_batch(const Scene& scene, const undula_batch_options& options) {
-  if (options.reserved != 0) {
-    refuse("a field of the options", "is set that only a newer Undula knows");
-  }
+  require_unset(options.reserved);
   if (options.device < 0) {
     refuse("the device's index", "is negative");
   }

@@ -24,9 +24,7 @@ ModalField to_field(undula_stepper_field field) {
 }
 
 undula_stepper make_stepper(const ModalBasis& basis, const undula_stepper_options& options) {
-  if (options.reserved != 0) {
-    refuse("a field of the options", "is set that only a newer Undula knows");
-  }
+  require_unset(options.reserved);
   undula_stepper made{ModalStepper(basis, {.backend = to_backend(options.backend),
                                            .precision = to_precision(options.precision),
                                            .instances = options.instances,
@@ -49,17 +47,10 @@ ModalForces to_forces(const undula_stepper_forces& forces) {
 }
 
 undula_shape shape_of(const ModalStepper& stepper, ModalField field) {
-  const undula_type real =
-      stepper.precision() == Precision::float32 ? UNDULA_FLOAT32 : UNDULA_FLOAT64;
-  undula_shape shape{stepper.instances(),
-                     {stepper.instances(), 1, 1, 1, 1, 1},
-                     1,
-                     field == ModalField::status ? UNDULA_INT32 : real};
-  for (const std::int64_t length : stepper.shape(field)) {
-    shape.lengths[shape.rank++] = length;
-    shape.count *= length;
-  }
-  return shape;
+  const ElementType real =
+      stepper.precision() == Precision::float32 ? ElementType::float32 : ElementType::float64;
+  return to_shape(stepper.instances(), stepper.shape(field),
+                  field == ModalField::status ? ElementType::int32 : real);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/contact/few_contacts.hpp"
 #include "core/dynamics/forces.hpp"
 
 // The few contacts that hold a body. A contact joins when its point would otherwise sink deepest,
@@ -21,7 +22,7 @@ struct StepFrame {
 template <class Real>
 UNDULA_HOST_DEVICE Mobility<Real> mobility_of(const ActiveBody<Real>& body, Real lag, Real modal,
                                               const Real* modal_weights, int stride) {
-  const Real linear = lag / body.parameters.mass;
+  const Real linear = lag * body.inverse_mass;
   const bool fixed = body.shape.fixed;
   return {fixed ? 0 : linear,
           fixed ? Real(settings::least_yield) * linear : linear,
@@ -55,7 +56,7 @@ UNDULA_TEAM void place_contact(const Team& team, ActiveBody<Real>& body,
                                const StoredContact<Real>& stored) {
   const WallsView<Real>& walls = body.model.walls;
   const Wall& wall = walls.walls[stored.wall];
-  const Vec3<Real> point =
+  Vec3<Real> point =
       deformed_point(team, body.shape, stored.point, body.parameters.scale, body.coordinates);
   team.for_each(1, [&](int) {
     Contact<Real>& contact = body.contacts[index];
@@ -124,8 +125,8 @@ UNDULA_TEAM void store_contacts(const Team& team, ActiveBody<Real>& body) {
 /// The deepest point that no contact holds. Walks the tree again if the body at `pose` is no longer
 /// inside the gathered sphere.
 template <class Team, class Real>
-UNDULA_TEAM Intrusion<Real> detect(Team& team, const ActiveBody<Real>& body, StepFrame<Real>& frame,
-                                   const Pose<Real>& pose) {
+UNDULA_TEAM_INLINE Intrusion<Real> detect(Team& team, const ActiveBody<Real>& body,
+                                          StepFrame<Real>& frame, const Pose<Real>& pose) {
   if (is_immovable(body.shape, body.parameters)) {
     return {0, -1, -1};
   }

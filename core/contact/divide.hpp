@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/contact/low_points.hpp"
 #include "core/contact/pair_query.hpp"
 #include "core/contact/simplex.hpp"
 
@@ -14,67 +15,38 @@ UNDULA_HOST_DEVICE NearWall<Real> level_along(const Pose<Real>& pose, const Vec3
   return seen_from(pose, NearWall<Real>{direction, 0, 0});
 }
 
-/// Calls `visit(point, place in its own axes)`, on one lane each, for the points that may lie at or
-/// below `limit`, which `visit` may lower. `cluster_limit` must be the same in all lanes.
-template <class Team, class Real, class Visitor>
-UNDULA_TEAM void visit_low_points(const Team& team, const ShapeView<Real>& shape,
-                                  const Pose<Real>& pose, const NearWall<Real>& level,
-                                  Real cluster_limit, const Real& limit, Visitor&& visit) {
-  for (int base = 0; base < shape.cluster_count; base += lane_count) {
-    for (std::uint32_t left =
-             team.ballot(min<int>(lane_count, shape.cluster_count - base),
-                         [&](int i) {
-                           return least_gap(level, pose, shape.clusters[base + i]) <= cluster_limit;
-                         });
-         left != 0; left &= left - 1) {
-      const int cluster = base + lowest_bit(left);
-      team.for_each_bit(
-          team.up_to(least_gaps(team, level, pose, shape.tiles[cluster]), limit), [&](int lane) {
-            const int point = cluster * lane_count + lane;
-            visit(point,
-                  pose.scale * rest_point(shape, point) +
-                      team.own_displacement(point_shape(shape, point), pose.modes, shape.stride));
-          });
-    }
-  }
-}
-
 template <class Real>
 struct Extreme {
   Real height;
   std::int32_t point;
-  Vec3<Real> place;
 };
 
-/// The deformed point that is lowest along `direction`, in B's axes.
+/// The deformed point that is lowest along `direction`, which is in B's axes.
 template <class Team, class Real>
 UNDULA_TEAM_CALL Extreme<Real> lowest_point(const Team team, const ShapeView<Real>& shape,
                                             const Pose<Real>& pose, const Vec3<Real> direction) {
   const NearWall<Real> level = level_along(pose, direction);
-  // Any point bounds the lowest from above; one of the lowest cluster does so well.
-  int lowest = 0;
-  Real lowest_centre = largest<Real>;
-  for (int cluster = 0; cluster < shape.cluster_count; ++cluster) {
-    const Real height = dot(level.normal, shape.clusters[cluster].centre);
-    lowest = height < lowest_centre ? cluster : lowest;
-    lowest_centre = min(lowest_centre, height);
-  }
-  const auto bounds = least_gaps(team, level, pose, shape.tiles[lowest]);
-  const std::uint32_t guesses = team.up_to(bounds, -team.most(Real(-1) * bounds));
-  const int guess = lowest * lane_count + (guesses != 0 ? lowest_bit(guesses) : 0);
-  const Vec3<Real> place = deformed_point(team, shape, guess, pose.scale, pose.modes);
-  Extreme<Real> best{level.distance + dot(level.normal, place), guess, place};
-
   const auto lower = [](const Extreme<Real>& a, const Extreme<Real>& b) {
     return (a.height != b.height ? a.height < b.height : a.point < b.point) ? a : b;
   };
-  visit_low_points(team, shape, pose, level, best.height, best.height,
-                   [&](int point, const Vec3<Real>& local) {
-                     best = lower({level.distance + dot(level.normal, local), point, local}, best);
-                   });
-  best = team.combine(best, lower);
-  best.place = pose.offset + pose.rotation * best.place;
-  return best;
+  const auto lowest_in = [&](const auto& tile, int first) {
+    const auto heights = heights_in(team, level.normal, tile);
+    const Real least = team.least(heights);
+    const std::uint32_t lanes = team.up_to(heights, least);
+    return Extreme<Real>{least, first + (lanes != 0 ? lowest_bit(lanes) : 0)};
+  };
+  // Any point bounds the lowest from above; one of the lowest cluster does so well.
+  Extreme<Real> cluster{largest<Real>, 0};
+  for (int base = 0; base < shape.cluster_count; base += lane_count) {
+    cluster = lower(lowest_in(shape.clusters[base / lane_count], base), cluster);
+  }
+  const int guess = lowest_in(shape.tiles[cluster.point], cluster.point * lane_count).point;
+  Extreme<Real> best{level.distance + dot(level.normal, deformed_point(team, shape, guess,
+                                                                       pose.scale, pose.modes)),
+                     guess};
+  visit_low_points(team, shape, pose, level, best.height, OpenSieve(),
+                   [&](int point, Real height) { best = lower({height, point}, best); });
+  return team.combine(best, lower);
 }
 
 /// The lowest height of A and the highest of B along a direction, at one time.
@@ -82,7 +54,8 @@ template <class Real>
 struct Heights {
   Real bottom;
   Real top;
-  Vec3<Real> difference;  ///< Of the two points.
+  std::int32_t lowest;  ///< The two points.
+  std::int32_t highest;
 };
 
 template <class Team, class Real>
@@ -92,7 +65,16 @@ UNDULA_TEAM Heights<Real> measure_heights(const Team& team, const PairQuery<Real
       lowest_point(team.lanes(), *query.a.shape, at_end ? query.a.end : query.a.start, direction);
   const Extreme<Real> b = lowest_point(team.lanes(), *query.b.shape,
                                        at_end ? query.b.end : query.b.start, Real(-1) * direction);
-  return {a.height, -b.height, a.place - b.place};
+  return {a.height, -b.height, a.point, b.point};
+}
+
+/// Where a point ends, in B's axes.
+template <class Team, class Real>
+UNDULA_TEAM_INLINE Vec3<Real> end_of(const Team& team, const SweptSurface<Real>& surface,
+                                     int point) {
+  const Pose<Real>& pose = surface.end;
+  return pose.offset +
+         pose.rotation * deformed_point(team, *surface.shape, point, pose.scale, pose.modes);
 }
 
 /// Improves `direction` for the end of the substep, if it does not yet part the two hulls.
@@ -110,7 +92,8 @@ UNDULA_TEAM Heights<Real> seek_divide(const Team& team, const PairQuery<Real>& q
     }
     // Half the true distance is enough: the pair is looked at again when it has used that up.
     if (best.bottom - best.top > length(simplex.nearest) / 2 || attempt == tries ||
-        !add_corner(simplex, heights.difference)) {
+        !add_corner(simplex, end_of(team, query.a, heights.lowest) -
+                                 end_of(team, query.b, heights.highest))) {
       return best;
     }
     trial = normalised(simplex.nearest);
@@ -126,13 +109,12 @@ UNDULA_TEAM_CALL Aabb bound_trespassers(const Team team, const SweptSurface<Real
     const Pose<Real>& pose = time == 0 ? surface.start : surface.end;
     const Real limit = time == 0 ? surface.divide.start_limit : surface.divide.end_limit;
     const NearWall<Real> level = level_along(pose, surface.divide.direction);
-    visit_low_points(team, shape, pose, level, limit, limit,
-                     [&](int point, const Vec3<Real>& local) {
-                       if (level.distance + dot(level.normal, local) < limit) {
-                         const Vec3<float> rest = convert<float>(rest_point(shape, point));
-                         box = merged(box, {rest, rest});
-                       }
-                     });
+    visit_low_points(team, shape, pose, level, limit, OpenSieve(), [&](int point, Real height) {
+      if (height < limit) {
+        const Vec3<float> rest = convert<float>(rest_point(shape, point));
+        box = merged(box, {rest, rest});
+      }
+    });
   }
   return team.combine(box, [](const Aabb& a, const Aabb& b) { return merged(a, b); });
 }
@@ -145,6 +127,13 @@ UNDULA_TEAM Real divide_pair(const Team& team, PairQuery<Real>& query, Real trav
   // The hull of a large fixture is costly to measure, and seldom says anything.
   constexpr int most_fixture_clusters = 64;
   constexpr int tries = 8;
+  const Pose<Real>& pose = query.a.end;
+  const Real spheres_apart = length(pose.offset) -
+                             extent(*query.a.shape, pose.scale, pose.amplitude) -
+                             extent(*query.b.shape, query.b.end.scale, query.b.end.amplitude);
+  if (spheres_apart > travel + query.tolerances.held) {
+    return spheres_apart;
+  }
   if (query.b.two_sided && query.b.shape->cluster_count > most_fixture_clusters) {
     return -1;
   }

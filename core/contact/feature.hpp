@@ -69,7 +69,7 @@ UNDULA_HOST_DEVICE Touch<Real> touch_face(const Vec3<Real>& vertex, const Vec3<R
   if (!(size > 0)) {
     return {{0, 0, 1}, 0, {1, 1, 0, 0}, largest<Real>};
   }
-  const Vec3<Real> normal = (1 / size) * area;
+  Vec3<Real> normal = (1 / size) * area;
   const Real facing_a = dot(normal, cross(c - b, vertex - b));
   const Real facing_b = dot(normal, cross(a - c, vertex - c));
   const Real facing_c = dot(normal, cross(b - a, vertex - a));
@@ -91,7 +91,7 @@ UNDULA_HOST_DEVICE Touch<Real> touch_edges(const FeaturePoints<Real>& points) {
   if (!(size > 0)) {
     return {{0, 0, 1}, 0, {1, 0, 1, 0}, largest<Real>};
   }
-  const Vec3<Real> normal = (1 / size) * area;
+  Vec3<Real> normal = (1 / size) * area;
   const Real s = dot(cross(apart, second), normal) / size;
   const Real t = dot(cross(apart, first), normal) / size;
   const Real first_length = length(first);
@@ -112,8 +112,8 @@ UNDULA_HOST_DEVICE Touch<Real> touch(FeatureKind kind, const FeaturePoints<Real>
   }
   const bool reversed = kind == FeatureKind::face_vertex;
   const Vec3<Real>* p = points.at;
-  const Touch<Real> face = touch_face(reversed ? p[3] : p[0], reversed ? p[0] : p[1],
-                                      reversed ? p[1] : p[2], reversed ? p[2] : p[3]);
+  Touch<Real> face = touch_face(reversed ? p[3] : p[0], reversed ? p[0] : p[1],
+                                reversed ? p[1] : p[2], reversed ? p[2] : p[3]);
   if (!reversed) {
     return face;
   }

@@ -66,9 +66,10 @@ UNDULA_HOST_DEVICE bool holds(const PairContact<Real>* contacts, int count,
   return false;
 }
 
+/// For a pair whose second member is a set of walls.
 template <class Real>
-UNDULA_HOST_DEVICE bool holds(const PairContact<Real>* contacts, int count, int point, int wall) {
-  return holds(contacts, count, {FeatureKind::vertex_wall, {point, wall, 0, 0}});
+UNDULA_HOST_DEVICE int point_on(const PairContact<Real>& contact, int wall) {
+  return contact.feature.points[1] == wall ? contact.feature.points[0] : -1;
 }
 
 /// A member's rigid place at a share `time` of the substep, with the rotation blended linearly.
@@ -101,14 +102,14 @@ template <class Real>
 UNDULA_HOST_DEVICE ContactGeometry<Real> geometry_at(const PairContact<Real>& contact,
                                                      const Member<Real>& a, const Member<Real>& b,
                                                      Real time) {
-  const Pose<Real> pose_a = pose_at(a, time);
-  const Pose<Real> pose_b = pose_at(b, time);
+  Pose<Real> pose_a = pose_at(a, time);
+  Pose<Real> pose_b = pose_at(b, time);
   const Vec3<double> apart = separation(a, pose_a, b, pose_b);
   const Feature& feature = contact.feature;
   if (feature.kind == FeatureKind::vertex_wall) {
-    const Vec3<Real> lever = between(contact.start.at[0], contact.end.at[0], time);
+    Vec3<Real> lever = between(contact.start.at[0], contact.end.at[0], time);
     const Vec3<Real> arm = pose_a.rotation * lever;
-    const Vec3<Real> normal = normalised(pose_b.rotation * b.walls->frames[feature.points[1]].x);
+    Vec3<Real> normal = normalised(pose_b.rotation * b.walls->frames[feature.points[1]].x);
     const Vec3<double> centre = apart * convert<double>(pose_b.rotation);
     const auto distance = static_cast<Real>(distance_to(b.walls->walls[feature.points[1]], centre));
     return {{normal, distance + dot(normal, arm), {1, 0, 0, 0}, 0},
@@ -156,9 +157,9 @@ UNDULA_HOST_DEVICE void blend_points(const Member<Real>& member, const Feature& 
 template <class Real>
 UNDULA_HOST_DEVICE void linearise(PairContact<Real>& contact, const Member<Real>& a,
                                   const Member<Real>& b, Real time) {
-  const ContactGeometry<Real> geometry = geometry_at(contact, a, b, time);
-  const Mat3<Real> frame = frame_around(geometry.touch.normal);
-  const Vec3<Real> force = frame * world_force(contact);
+  ContactGeometry<Real> geometry = geometry_at(contact, a, b, time);
+  Mat3<Real> frame = frame_around(geometry.touch.normal);
+  Vec3<Real> force = frame * world_force(contact);
   contact.force = force.x > 0 ? force : Vec3<Real>{};
   contact.first.linear = frame;
   contact.second.linear = Real(-1) * frame;
@@ -234,9 +235,9 @@ UNDULA_HOST_DEVICE Party<Real> party_of(const Member<Real>& member) {
 }
 
 template <class Team, class Real>
-UNDULA_TEAM Vec3<Real> relative_motion(const Team& team, const PairContact<Real>& contact,
-                                       const Party<Real>& a, const Party<Real>& b) {
-  const Vec3<Real> first = point_motion(team, contact.first, a.motion, a.member.mobility.stride);
+UNDULA_TEAM_INLINE Vec3<Real> relative_motion(const Team& team, const PairContact<Real>& contact,
+                                              const Party<Real>& a, const Party<Real>& b) {
+  Vec3<Real> first = point_motion(team, contact.first, a.motion, a.member.mobility.stride);
   return b.member.moves
              ? first + point_motion(team, contact.second, b.motion, b.member.mobility.stride)
              : first;
@@ -244,8 +245,8 @@ UNDULA_TEAM Vec3<Real> relative_motion(const Team& team, const PairContact<Real>
 
 /// apply_force, which also keeps the member's total load.
 template <class Team, class Real>
-UNDULA_TEAM void push(const Team& team, const ContactRows<Real, Blend<Real>>& rows,
-                      const Vec3<Real>& force, Party<Real>& party) {
+UNDULA_TEAM_INLINE void push(const Team& team, const ContactRows<Real, Blend<Real>>& rows,
+                             const Vec3<Real>& force, Party<Real>& party) {
   if (!party.member.is_body) {
     return;
   }
@@ -257,6 +258,7 @@ UNDULA_TEAM void push(const Team& team, const ContactRows<Real, Blend<Real>>& ro
   party.motion.angular += mobility.angular * load.torque;
   const Vec3<Real> local = force * rows.local;
   Real* modal_load = party.member.modal_load;
+  UNDULA_ROLLED
   for (int k = 0; k < mobility.stride; k += lane_count) {
     const auto modal = project(team, rows.shape, mobility.stride, k, local);
     team.store(modal_load + k, team.load(modal_load + k) + modal);

@@ -23,14 +23,31 @@ UNDULA_HOST_DEVICE Pose<Real> in_own_axes(Pose<Real> pose) {
   return pose;
 }
 
-/// A bound on how far the rigid motion from one pose to another moves a point within `radius`.
+/// How far A's centre moves in the substep, in the axes of B. The difference of two relative poses
+/// would lose that in rounding where B's origin is far away.
 template <class Real>
-UNDULA_HOST_DEVICE Real rigid_travel(const Pose<Real>& from, const Pose<Real>& to, Real radius) {
+UNDULA_HOST_DEVICE Real relative_shift(const Member<Real>& a, const Member<Real>& b) {
+  const Vec3<Real> shift = (a.end.offset - a.start.offset) - (b.end.offset - b.start.offset);
+  const Vec3<Real> arm = convert<Real>(separation(a, a.start, b, b.start));
+  const Mat3<Real>& from = b.start.rotation;
+  const Mat3<Real>& to = b.end.rotation;
+  return length(shift * to + arm * Mat3<Real>{to.x - from.x, to.y - from.y, to.z - from.z});
+}
+
+/// A bound on how far the turn from one pose to another moves a point within `radius`.
+template <class Real>
+UNDULA_HOST_DEVICE Real turn_travel(const Pose<Real>& from, const Pose<Real>& to, Real radius) {
   // The Frobenius norm of a difference of rotations is sqrt(2) times its largest stretch.
   const Real turn = length_squared(to.rotation.x - from.rotation.x) +
                     length_squared(to.rotation.y - from.rotation.y) +
                     length_squared(to.rotation.z - from.rotation.z);
-  return length(to.offset - from.offset) + radius * root(turn / 2);
+  return radius * root(turn / 2);
+}
+
+/// The same for the whole rigid motion.
+template <class Real>
+UNDULA_HOST_DEVICE Real rigid_travel(const Pose<Real>& from, const Pose<Real>& to, Real radius) {
+  return length(to.offset - from.offset) + turn_travel(from, to, radius);
 }
 
 template <class Real>
@@ -73,30 +90,64 @@ UNDULA_HOST_DEVICE bool keeps_apart(const NodeBounds<Real>& own, const NodeBound
              margin;
 }
 
-/// Deforms a patch, unless its slot in the team's cache already holds it.
+/// Whether a triangle has a corner among its patch's `points`.
+UNDULA_HOST_DEVICE bool meets(const PatchTriangle& triangle, std::uint32_t points) {
+  const std::uint8_t* corners = triangle.corners;
+  return ((points >> corners[0] | points >> corners[1] | points >> corners[2]) & 1) != 0;
+}
+
+/// Deforms those triangles of a patch that may reach past the divide, unless its slot in the team's
+/// cache already holds them.
 template <class Team, class Real>
 UNDULA_TEAM void sweep_patch(const Team& team, const SweptSurface<Real>& surface,
                              const Patch* patch, SweptPatch<Real>& swept) {
   if (swept.patch == patch) {
     return;
   }
-  team.for_each(patch->point_count, [&](int i) {
-    swept.start[i] = own_point(team, *surface.shape, surface.start, patch->points[i]);
-    swept.end[i] = own_point(team, *surface.shape, surface.end, patch->points[i]);
-  });
   const Divide<Real>& divide = surface.divide;
-  const std::uint32_t past = team.ballot(patch->point_count, [&](int i) {
-    return dot(divide.direction, swept.start[i]) < divide.start_limit ||
-           dot(divide.direction, swept.end[i]) < divide.end_limit;
+  const std::uint32_t suspects = team.ballot(patch->point_count, [&](int i) {
+    const Vec3<float> rest = convert<float>(rest_point(*surface.shape, patch->points[i]));
+    const Vec3<float> beyond =
+        larger(divide.trespassers.low - rest, rest - divide.trespassers.high);
+    return max(beyond.x, max(beyond.y, beyond.z)) <= 0;
   });
-  team.for_each(lane_count, [&](int i) {
+  const std::uint32_t triangles =
+      team.ballot(suspects != 0 ? patch->triangle_count : 0,
+                  [&](int i) { return meets(patch->triangles[i], suspects); });
+  const auto either = [](std::uint32_t a, std::uint32_t b) { return a | b; };
+  std::uint32_t points = 0;
+  team.for_each_bit(triangles, [&](int i) {
     const std::uint8_t* corners = patch->triangles[i].corners;
-    const bool counts = i < patch->triangle_count &&
-                        ((past >> corners[0] | past >> corners[1] | past >> corners[2]) & 1) != 0;
-    constexpr Real far = largest<Real> / 4;
+    points |= 1U << corners[0] | 1U << corners[1] | 1U << corners[2];
+  });
+  points = team.combine(points, either);
+
+  team.sync();
+  std::uint32_t past = 0;
+  team.for_each_bit(points, [&](int i) {
+    Vec3<Real> start = own_point(team, *surface.shape, surface.start, patch->points[i]);
+    Vec3<Real> end = own_point(team, *surface.shape, surface.end, patch->points[i]);
+    swept.start[i] = start;
+    swept.end[i] = end;
+    const bool counts = dot(divide.direction, start) < divide.start_limit ||
+                        dot(divide.direction, end) < divide.end_limit;
+    past |= counts ? 1U << i : 0U;
+  });
+  past = team.combine(past, either);
+  constexpr Real far = largest<Real> / 4;
+  for (int axis = 0; axis < 3; ++axis) {
+    team.store(swept.low[axis], typename Team::Pack{} + far);
+    team.store(swept.high[axis], typename Team::Pack{} + -far);
+  }
+  team.sync();
+  team.for_each_bit(triangles, [&](int i) {
+    const std::uint8_t* corners = patch->triangles[i].corners;
+    if (!meets(patch->triangles[i], past)) {
+      return;
+    }
     Vec3<Real> low{far, far, far};
     Vec3<Real> high{-far, -far, -far};
-    for (int corner = 0; corner < 3 && counts; ++corner) {
+    for (int corner = 0; corner < 3; ++corner) {
       const int point = corners[corner];
       low = smaller(low, smaller(swept.start[point], swept.end[point]));
       high = larger(high, larger(swept.start[point], swept.end[point]));
@@ -108,7 +159,8 @@ UNDULA_TEAM void sweep_patch(const Team& team, const SweptSurface<Real>& surface
     swept.high[1][i] = high.y;
     swept.high[2][i] = high.z;
   });
-  const auto least = [&](int axis) { return -team.most(Real(-1) * team.load(swept.low[axis])); };
+  team.sync();
+  const auto least = [&](int axis) { return team.least(team.load(swept.low[axis])); };
   const auto most = [&](int axis) { return team.most(team.load(swept.high[axis])); };
   team.write(swept.lowest, Vec3<Real>{least(0), least(1), least(2)});
   team.write(swept.highest, Vec3<Real>{most(0), most(1), most(2)});
@@ -181,8 +233,10 @@ UNDULA_TEAM_CALL Finding<Real> search_surfaces(const Team& team, const PairQuery
       SweptPatch<Real>& swept_a = cache[node_a.left % Team::patch_slots];
       SweptPatch<Real>& swept_b = cache[Team::patch_slots + node_b.left % Team::patch_slots];
       sweep_patch(team, query.a, a.patch, swept_a);
-      sweep_patch(team, query.b, b.patch, swept_b);
-      test_patches(team, query, swept_a, swept_b, finding);
+      if (swept_a.lowest.x <= swept_a.highest.x) {
+        sweep_patch(team, query.b, b.patch, swept_b);
+        test_patches(team, query, swept_a, swept_b, finding);
+      }
       continue;
     }
     const bool open_a = b.patch != nullptr ||

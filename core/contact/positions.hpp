@@ -19,16 +19,22 @@ struct Outcome {
   Real penetration;
 };
 
+template <class Real>
+UNDULA_HOST_DEVICE Vec3<Real> shift_under(const ActiveBody<Real>& body, Real h,
+                                          const Vec3<Real>& force) {
+  return h * body.state.velocity + (body.shape.fixed ? 0 : h * h / 2 * body.inverse_mass) * force;
+}
+
 /// Integrates the rigid motion under all loads, and adds `modal_motion` to the coordinates.
 template <class Team, class Real>
-UNDULA_TEAM Outcome<Real> integrate(const Team& team, ActiveBody<Real>& body, Real h,
-                                    const Vec3<Real>& offset, const Load<Real>& applied,
-                                    const Load<Real>& contact_load) {
-  const Real yield = body.shape.fixed ? 0 : h * h / (2 * body.parameters.mass);
-  const Vec3<Real> shift = h * body.state.velocity + yield * (applied.force + contact_load.force);
-  const Turn<Real> turn = midpoint_turn(body.inverse_inertia, body.state.momentum,
-                                        applied.torque + contact_load.torque, h);
-  const Quat<Real> orientation = turned(body.state.orientation, turn.angle);
+UNDULA_TEAM_INLINE Outcome<Real> integrate(const Team& team, ActiveBody<Real>& body, Real h,
+                                           const Vec3<Real>& offset, const Load<Real>& applied,
+                                           const Load<Real>& contact_load) {
+  Vec3<Real> shift = shift_under(body, h, applied.force + contact_load.force);
+  Turn<Real> turn = midpoint_turn(body.inverse_inertia, body.state.momentum,
+                                  applied.torque + contact_load.torque, h);
+  Quat<Real> orientation = turned(body.state.orientation, turn.angle);
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     team.store(body.end_coordinates + k,
                team.load(body.coordinates + k) + team.load(body.modal_motion + k));
@@ -48,8 +54,7 @@ UNDULA_TEAM_INLINE typename Team::Pack free_change(const Team& team, const Activ
 
 template <class Real>
 UNDULA_HOST_DEVICE Mobility<Real> position_mobility(const ActiveBody<Real>& body, Real h) {
-  return mobility_of(body, h * h / 2,
-                     body.parameters.rigid_contact != 0 ? 0 : 1 / body.parameters.mass,
+  return mobility_of(body, h * h / 2, body.parameters.rigid_contact != 0 ? 0 : body.inverse_mass,
                      one_substep(body).step_response, body.stride);
 }
 
@@ -57,68 +62,95 @@ UNDULA_HOST_DEVICE Mobility<Real> position_mobility(const ActiveBody<Real>& body
 template <class Team, class Real>
 UNDULA_TEAM void locate_end(const Team& team, const ActiveBody<Real>& body, const Pose<Real>& pose,
                             Contact<Real>& contact) {
-  const Vec3<Real> end = deformed_point(team, body.shape, contact.point, pose.scale, pose.modes);
+  Vec3<Real> end = deformed_point(team, body.shape, contact.point, pose.scale, pose.modes);
   team.for_each(1, [&](int) {
     contact.end = end;
     contact.end_gap = gap_at(contact, pose.offset, pose.rotation, end);
   });
 }
 
-/// Linearises the contacts about the last outcome and solves them. Contacts `first_new` to
-/// `last_new` - 1 have no response yet. Leaves the modal part of the solution in `modal_motion`.
-template <class Team, class Real>
-UNDULA_TEAM void solve_forces(const Team& team, ActiveBody<Real>& body,
-                              const StepFrame<Real>& frame, const Outcome<Real>& last,
-                              int first_new, int last_new) {
-  const bool rigid = body.parameters.rigid_contact != 0;
-  const Mobility<Real> mobility = position_mobility(body, frame.h);
-  const Mat3<Real> middle = Real(0.5) * (frame.rotation + last.pose.rotation);
-  const int count = body.state.contact_count;
-  team.for_each(count, [&](int i) {
-    Contact<Real>& contact = body.contacts[i];
-    linearise(contact.rows, middle, Real(0.5) * (contact.start + contact.end));
-  });
-  for (int i = first_new; i < last_new; ++i) {
-    update_response(team, body.contacts[i], mobility);
-  }
+/// The rigid motion that contacts are linearised about.
+template <class Real>
+struct Estimate {
+  Vec3<Real> free_shift;  ///< What is left of it without the contacts' forces.
+  Vec3<Real> free_angle;
+  Mat3<Real> middle;  ///< The mean rotation.
+};
 
-  // Taking the contact load out of the last outcome leaves its gyroscopic part in.
-  copy_modes(team, body.free_change, body.modal_motion, body.stride);
-  Motion<Real> motion{last.shift - mobility.linear * last.contact_load.force,
-                      last.turn.angle - mobility.angular * last.contact_load.torque,
-                      body.modal_motion};
-  for (int i = 0; i < count; ++i) {
-    apply_force(team, body.contacts[i].rows, mobility, body.contacts[i].force, motion);
+/// A first estimate for a body that touches, which also guesses where its contacts end.
+template <class Team, class Real>
+UNDULA_TEAM_INLINE Estimate<Real> first_estimate(const Team& team, ActiveBody<Real>& body,
+                                                 const StepFrame<Real>& frame,
+                                                 const Load<Real>& applied) {
+  // Against a wall, carrying on as before is a far better guess than free vibration.
+  UNDULA_ROLLED
+  for (int k = 0; k < body.stride; k += lane_count) {
+    team.store(body.modal_motion + k,
+               frame.h * team.load(resolved_modes(body) + k) * team.load(body.velocities + k));
   }
+  UNDULA_ROLLED
+  for (int i = 0; i < body.state.contact_count; ++i) {
+    Contact<Real>& contact = body.contacts[i];
+    const Vec3<Real> change =
+        displacement(team, contact.rows.shape, body.modal_motion, body.stride);
+    team.for_each(1, [&](int) {
+      begin_substep(contact, body, frame);
+      contact.end += change;
+    });
+  }
+  // One iteration of the midpoint rule: the contacts' torque will change it by more.
+  const Real h = frame.h;
+  const Vec3<Real> driven = body.state.momentum + (h / 2) * applied.torque;
+  const Vec3<Real> middle = driven + (h / 2) * cross(driven, body.inverse_inertia * driven);
+  Vec3<Real> angle = h * (body.inverse_inertia * middle);
+  return {shift_under(body, h, applied.force), angle, mean_rotation(frame.rotation, angle)};
+}
+
+/// Linearises the contacts and solves them. Contacts `first_new` to `last_new` - 1 have no response
+/// yet. Leaves the modal part of the solution in `modal_motion`.
+template <class Team, class Real>
+UNDULA_TEAM_INLINE void solve_forces(const Team& team, ActiveBody<Real>& body,
+                                     const StepFrame<Real>& frame, const Estimate<Real>& estimate,
+                                     int first_new, int last_new) {
+  const bool rigid = body.parameters.rigid_contact != 0;
+  team.for_each(body.state.contact_count, [&](int i) {
+    Contact<Real>& contact = body.contacts[i];
+    linearise(contact.rows, estimate.middle, Real(0.5) * (contact.start + contact.end));
+  });
+  copy_modes(team, body.free_change, body.modal_motion, body.stride);
+  Motion<Real> motion{estimate.free_shift, estimate.free_angle, body.modal_motion};
   const SweepLimits<Real> limits{
       rigid ? settings::rigid_sweeps : settings::position_sweeps,
       static_cast<Real>(rigid ? settings::rigid_force_tolerance : settings::force_tolerance),
       frame.slop / 4};
-  sweep_contacts(team, body.contacts, count, mobility, limits, motion);
+  solve_contacts(team.lanes(), body.contacts, body.state.contact_count, first_new, last_new,
+                 position_mobility(body, frame.h), limits, false, motion);
 }
 
 /// Alternates solving and detecting until no point ends behind a wall.
 template <class Team, class Real>
-UNDULA_TEAM Outcome<Real> solve_positions(Team& team, ActiveBody<Real>& body,
-                                          StepFrame<Real>& frame, const Load<Real>& applied) {
-  const bool touching = body.state.contact_count > 0;
+UNDULA_TEAM_INLINE Outcome<Real> solve_positions(Team& team, ActiveBody<Real>& body,
+                                                 StepFrame<Real>& frame,
+                                                 const Load<Real>& applied) {
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     const auto change = free_change(team, body, k);
     team.store(body.free_change + k, change);
-    // Against a wall, carrying on as before is a far better first guess than free vibration.
-    team.store(body.modal_motion + k, touching ? frame.h * team.load(resolved_modes(body) + k) *
-                                                     team.load(body.velocities + k)
-                                               : change);
+    team.store(body.modal_motion + k, change);
   }
-  team.for_each(body.state.contact_count,
-                [&](int i) { begin_substep(body.contacts[i], body, frame); });
-
-  Load<Real> contact_load{};
+  const bool touching = body.state.contact_count > 0;
+  Estimate<Real> estimate =
+      touching ? first_estimate(team, body, frame, applied) : Estimate<Real>{};
   int first_new = 0;
   int last_new = body.state.contact_count;
-  for (int round = 0;; ++round) {
-    Outcome<Real> outcome = integrate(team, body, frame.h, frame.offset, applied, contact_load);
+  for (int round = touching ? 1 : 0;; ++round) {
+    if (round > 0) {
+      solve_forces(team, body, frame, estimate, first_new, last_new);
+    }
+    Outcome<Real> outcome =
+        integrate(team, body, frame.h, frame.offset, applied, total_contact_load(body));
     Real error = 0;  // Of the linearisation and of the sweeps together.
+    UNDULA_ROLLED
     for (int i = 0; i < body.state.contact_count; ++i) {
       Contact<Real>& contact = body.contacts[i];
       locate_end(team, body, outcome.pose, contact);
@@ -126,22 +158,23 @@ UNDULA_TEAM Outcome<Real> solve_positions(Team& team, ActiveBody<Real>& body,
       error = max(error, contact.force.x > 0 ? magnitude(excess) : -excess);
       outcome.penetration = max(outcome.penetration, -contact.end_gap);
     }
-    if (round > 0 || !touching) {
-      const Intrusion<Real> deepest = detect(team, body, frame, outcome.pose);
-      outcome.penetration = max(outcome.penetration, -deepest.gap);
-      const bool sinks = deepest.gap + body.state.overlap < -frame.slop;
-      if ((!sinks && !(error > frame.slop)) || round == settings::max_rounds) {
-        return outcome;
-      }
-      first_new = last_new = 0;
-      if (sinks) {
-        first_new = add_contact(team, body, frame, deepest);
-        last_new = first_new + 1;
-        locate_end(team, body, outcome.pose, body.contacts[first_new]);
-      }
+    Intrusion<Real> deepest = detect(team, body, frame, outcome.pose);
+    outcome.penetration = max(outcome.penetration, -deepest.gap);
+    const bool sinks = deepest.gap + body.state.overlap < -frame.slop;
+    if ((!sinks && !(error > frame.slop)) || round == settings::max_rounds) {
+      return outcome;
     }
-    solve_forces(team, body, frame, outcome, first_new, last_new);
-    contact_load = total_contact_load(body);
+    first_new = last_new = 0;
+    if (sinks) {
+      first_new = add_contact(team, body, frame, deepest);
+      last_new = first_new + 1;
+      locate_end(team, body, outcome.pose, body.contacts[first_new]);
+    }
+    // Taking the contact load out of the outcome leaves its gyroscopic part in.
+    estimate = {shift_under(body, frame.h, applied.force),
+                outcome.turn.angle -
+                    (frame.h * frame.h / 2) * (body.inverse_inertia * outcome.contact_load.torque),
+                Real(0.5) * (frame.rotation + outcome.pose.rotation)};
   }
 }
 

@@ -39,7 +39,7 @@ struct ContactRows {
 template <class Real, class Shapes>
 UNDULA_HOST_DEVICE void linearise(ContactRows<Real, Shapes>& rows, const Mat3<Real>& rotation,
                                   const Vec3<Real>& lever) {
-  const Mat3<Real> local = rows.linear * rotation;
+  Mat3<Real> local = rows.linear * rotation;
   rows.local = local;
   rows.angular = {cross(lever, local.x), cross(lever, local.y), cross(lever, local.z)};
 }
@@ -60,11 +60,20 @@ UNDULA_TEAM_INLINE void apply_force(const Team& team, const ContactRows<Real>& r
   motion.linear += mobility.linear * (force * rows.linear);
   motion.angular += mobility.angular * (force * rows.angular);
   const Vec3<Real> local = mobility.modal * (force * rows.local);
+  UNDULA_ROLLED
   for (int k = 0; k < mobility.stride; k += lane_count) {
     team.store(motion.modal + k, team.load(motion.modal + k) +
                                      team.load(mobility.modal_weights + k) *
                                          project(team, rows.shape, mobility.stride, k, local));
   }
+}
+
+/// `mixed` holds the entries yz, xz and xy.
+template <class Real>
+UNDULA_HOST_DEVICE Mat3<Real> symmetric(const Vec3<Real>& diagonal, const Vec3<Real>& mixed) {
+  return {{diagonal.x, mixed.z, mixed.y},
+          {mixed.z, diagonal.y, mixed.x},
+          {mixed.y, mixed.x, diagonal.z}};
 }
 
 /// J C J^T: the point's motion under its own force.
@@ -77,17 +86,19 @@ UNDULA_TEAM Mat3<Real> compliance(const Team& team, const ContactRows<Real, Shap
   Vec3<Real> diagonal{first.x + mobility.diagonal, second.y + mobility.diagonal,
                       third + mobility.diagonal};
   Vec3<Real> mixed{second.z, first.z, first.y};
+  UNDULA_ROLLED
   for (int k = 0; k < mobility.stride; k += lane_count) {
     const auto weight = team.load(mobility.modal_weights + k);
     const auto x = project(team, rows.shape, mobility.stride, k, rows.local.x);
     const auto y = project(team, rows.shape, mobility.stride, k, rows.local.y);
     const auto z = project(team, rows.shape, mobility.stride, k, rows.local.z);
-    diagonal += mobility.modal * team.sum(weight * x * x, weight * y * y, weight * z * z);
-    mixed += mobility.modal * team.sum(weight * y * z, weight * x * z, weight * x * y);
+    diagonal +=
+        mobility.modal * team.sum(team.products(weight * x, x), team.products(weight * y, y),
+                                  team.products(weight * z, z));
+    mixed += mobility.modal * team.sum(team.products(weight * y, z), team.products(weight * x, z),
+                                       team.products(weight * x, y));
   }
-  return {{diagonal.x, mixed.z, mixed.y},
-          {mixed.z, diagonal.y, mixed.x},
-          {mixed.y, mixed.x, diagonal.z}};
+  return symmetric(diagonal, mixed);
 }
 
 }  // namespace undula

@@ -14,7 +14,7 @@ struct Response {
   Real tangent;  ///< One number for both tangents, so that friction opposes the slip exactly.
   Real inverse_normal;
   Real inverse_tangent;
-  Real first_coupling;  ///< Slip along each tangent per unit of normal force.
+  Real first_coupling;  ///< The force along each tangent that undoes the slip of a unit normal one.
   Real second_coupling;
 };
 
@@ -45,10 +45,16 @@ struct SweepLimits {
   Real absolute;  ///< Change of a point's motion in a sweep.
 };
 
+/// The point that a contact holds against `wall`, or a negative number.
 template <class Real>
-UNDULA_HOST_DEVICE bool holds(const Contact<Real>* contacts, int count, int point, int wall) {
+UNDULA_HOST_DEVICE int point_on(const Contact<Real>& contact, int wall) {
+  return contact.wall == wall ? contact.point : -1;
+}
+
+template <class AnyContact>
+UNDULA_HOST_DEVICE bool holds(const AnyContact* contacts, int count, int point, int wall) {
   for (int i = 0; i < count; ++i) {
-    if (contacts[i].point == point && contacts[i].wall == wall) {
+    if (point_on(contacts[i], wall) == point) {
       return true;
     }
   }
@@ -61,29 +67,53 @@ UNDULA_HOST_DEVICE Response<Real> make_response(const Mat3<Real>& compliance, Re
   const Real tangent = max(compliance.y.y, compliance.z.z) + magnitude(compliance.y.z);
   // While a corner slides, its friction follows the normal force and moves it along the normal too.
   // An update that ignored this would overshoot more than twofold at high friction, and diverge.
-  const Real sliding =
-      compliance.x.x + friction * root(square(compliance.x.y) + square(compliance.x.z));
-  return {compliance.x.x, tangent,        1 / max(compliance.x.x, Real(0.7) * sliding),
-          1 / tangent,    compliance.x.y, compliance.x.z};
+  const Real drag = square(friction) * (square(compliance.x.y) + square(compliance.x.z));
+  const Real normal = drag <= square(Real(0.3 / 0.7) * compliance.x.x)
+                          ? compliance.x.x
+                          : Real(0.7) * (compliance.x.x + root(drag));
+  const Real inverse_tangent = 1 / tangent;
+  return {compliance.x.x,
+          tangent,
+          1 / normal,
+          inverse_tangent,
+          compliance.x.y * inverse_tangent,
+          compliance.x.z * inverse_tangent};
 }
 
-/// A contact's next force, given its point's motion under the present forces.
-template <class AnyContact, class Real>
-UNDULA_HOST_DEVICE Vec3<Real> next_force(const AnyContact& contact, const Vec3<Real>& motion) {
-  const Response<Real>& response = contact.response;
-  const Real normal = contact.force.x - (contact.slack + motion.x) * response.inverse_normal;
-  if (normal <= 0) {
+/// `force`, changed so as to undo a motion of its point.
+template <class Real>
+UNDULA_HOST_DEVICE Vec3<Real> undoing(const Vec3<Real>& force, const Response<Real>& response,
+                                      const Vec3<Real>& motion) {
+  const Real relief = motion.x * response.inverse_normal;
+  return {force.x - relief,
+          (force.y - motion.y * response.inverse_tangent) + response.first_coupling * relief,
+          (force.z - motion.z * response.inverse_tangent) + response.second_coupling * relief};
+}
+
+/// What Coulomb's cone leaves of a force.
+template <class Real>
+UNDULA_HOST_DEVICE Vec3<Real> within_cone(const Vec3<Real>& force, Real friction) {
+  if (force.x <= 0) {
     return {};
   }
-  const Real change = normal - contact.force.x;
-  const Real first =
-      contact.force.y - (motion.y + response.first_coupling * change) * response.inverse_tangent;
-  const Real second =
-      contact.force.z - (motion.z + response.second_coupling * change) * response.inverse_tangent;
-  const Real limit = contact.friction * normal;
-  const Real wanted = first * first + second * second;
-  const Real share = wanted > limit * limit ? limit / root(wanted) : 1;
-  return {normal, share * first, share * second};
+  const Real limit = friction * force.x;
+  const Real wanted = force.y * force.y + force.z * force.z;
+  if (!(wanted > limit * limit)) {
+    return {force.x, force.y, force.z};
+  }
+  const Real share = limit / root(wanted);
+  return {force.x, share * force.y, share * force.z};
+}
+
+/// A contact's next force, given its point's motion under the present forces plus the slack.
+template <class AnyContact, class Real>
+UNDULA_HOST_DEVICE Vec3<Real> next_force(const AnyContact& contact, const Vec3<Real>& motion) {
+  return within_cone(undoing(contact.force, contact.response, motion), contact.friction);
+}
+
+template <class AnyContact, class Real>
+UNDULA_HOST_DEVICE Vec3<Real> with_slack(const AnyContact& contact, const Vec3<Real>& motion) {
+  return {contact.slack + motion.x, motion.y, motion.z};
 }
 
 template <class Team, class Real>
@@ -106,6 +136,12 @@ UNDULA_HOST_DEVICE void note_step(SweepProgress<Real>& progress, const Response<
   const Real slip = max(magnitude(step.y), magnitude(step.z)) * response.tangent;
   progress.change = max(progress.change, max(magnitude(step.x) * response.normal, slip));
   progress.load = max(progress.load, force.x * response.normal);
+}
+
+template <class Real>
+UNDULA_HOST_DEVICE bool is_settled(const SweepProgress<Real>& progress,
+                                   const SweepLimits<Real>& limits) {
+  return progress.change <= min(limits.absolute, limits.relative * progress.load);
 }
 
 /// The contact with the least force or, among equals, the widest gap.
@@ -131,8 +167,8 @@ UNDULA_TEAM void sweep_contacts(const Team& team, Contact<Real>* contacts, int c
     SweepProgress<Real> progress{};
     for (int i = 0; i < count; ++i) {
       Contact<Real>& contact = contacts[i];
-      const Vec3<Real> force =
-          next_force(contact, point_motion(team, contact.rows, motion, mobility.stride));
+      const Vec3<Real> force = next_force(
+          contact, with_slack(contact, point_motion(team, contact.rows, motion, mobility.stride)));
       if (force.x == 0 && contact.force.x == 0) {
         continue;
       }
@@ -141,7 +177,7 @@ UNDULA_TEAM void sweep_contacts(const Team& team, Contact<Real>* contacts, int c
       apply_force(team, contact.rows, mobility, step, motion);
       note_step(progress, contact.response, force, step);
     }
-    if (progress.change <= min(limits.absolute, limits.relative * progress.load)) {
+    if (is_settled(progress, limits)) {
       return;
     }
   }

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "core/dynamics/team.hpp"
-#include "core/geometry/lbvh.hpp"
+#include "core/geometry/tree_walk.hpp"
 
 // A surface as contact between two of them sees it: an LBVH whose leaves are patches of up to 32
 // triangles, one for each lane. It describes the shape at rest and is never refitted; a traversal
@@ -61,25 +61,11 @@ UNDULA_HOST_DEVICE Mat3<Real> magnitudes(const Mat3<Real>& m) {
 
 /// Whether a sphere may touch the surface at rest.
 UNDULA_HOST_DEVICE bool may_touch(const SurfaceView& surface, const Sphere& sphere) {
-  std::int32_t stack[max_tree_depth + 1];
-  stack[0] = 0;
-  for (int size = 1; size > 0;) {
-    const TreeNode& node = surface.tree[stack[--size]];
-    if (!overlaps(node.box, sphere)) {
-      continue;
-    }
-    if (!is_leaf(node)) {
-      stack[size++] = node.right;
-      stack[size++] = node.left;
-      continue;
-    }
-    const Patch& patch = surface.patches[node.left];
-    if (magnitude(dot(patch.normal, sphere.centre) - patch.middle) <=
-        patch.half_thickness + sphere.radius) {
-      return true;
-    }
-  }
-  return false;
+  return any_leaf_in(surface.tree, 0, sphere, [&](std::int32_t index) {
+    const Patch& patch = surface.patches[index];
+    return magnitude(dot(patch.normal, sphere.centre) - patch.middle) <=
+           patch.half_thickness + sphere.radius;
+  });
 }
 
 }  // namespace undula

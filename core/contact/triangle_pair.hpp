@@ -215,6 +215,13 @@ UNDULA_HOST_DEVICE void audit_edges(const SweptTriangle<Real>& edges,
     }
     const Vec3<Real> hole =
         between(edges.end(i), edges.end(j), heights[i] / (heights[i] - heights[j]));
+    const auto side = [&](int corner) UNDULA_INLINED {
+      return dot(area,
+                 cross(face.end(next_corner(corner)) - face.end(corner), hole - face.end(corner)));
+    };
+    if (min(side(0), min(side(1), side(2))) <= 0) {
+      continue;
+    }
     const Real inside = -touch_face(hole, face.end(0), face.end(1), face.end(2)).outside;
     // An edge that grazes the face is near its border long before the hole is.
     const Real steepness =

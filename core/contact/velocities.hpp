@@ -55,13 +55,14 @@ UNDULA_HOST_DEVICE void settle(ActiveBody<Real>& body, Real h, Real support, Rea
 
 template <class Real>
 UNDULA_HOST_DEVICE Mobility<Real> velocity_mobility(const ActiveBody<Real>& body, Real h) {
-  return mobility_of(body, h, h / body.parameters.mass, resolved_modes(body),
+  return mobility_of(body, h, h * body.inverse_mass, resolved_modes(body),
                      body.parameters.rigid_contact != 0 ? 0 : body.stride);
 }
 
 /// The velocities that impulses may change.
 template <class Team, class Real>
-UNDULA_TEAM Motion<Real> velocity_motion(const Team& team, ActiveBody<Real>& body) {
+UNDULA_TEAM_INLINE Motion<Real> velocity_motion(const Team& team, ActiveBody<Real>& body) {
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     team.store(body.modal_motion + k,
                team.load(resolved_modes(body) + k) * team.load(body.velocities + k));
@@ -79,15 +80,16 @@ struct Correction {
 };
 
 template <class Team, class Real>
-UNDULA_TEAM Correction<Real> correction_to(const Team& team, ActiveBody<Real>& body,
-                                           const Motion<Real>& motion) {
+UNDULA_TEAM_INLINE Correction<Real> correction_to(const Team& team, ActiveBody<Real>& body,
+                                                  const Motion<Real>& motion) {
   const Real mass = body.parameters.mass;
   const Vec3<Real> spin = body.inverse_inertia * body.state.momentum;
-  const Vec3<Real> kick = motion.linear - body.state.velocity;
-  const Vec3<Real> twist =
+  Vec3<Real> kick = motion.linear - body.state.velocity;
+  Vec3<Real> twist =
       (mass * square(body.parameters.scale)) * (body.shape.inertia * (motion.angular - spin));
   typename Team::Pack slope{};
   typename Team::Pack curvature{};
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     const auto velocity = team.load(body.velocities + k);
     const auto change =
@@ -105,6 +107,7 @@ UNDULA_TEAM void apply_correction(const Team& team, ActiveBody<Real>& body,
                                   const Correction<Real>& correction, Real share) {
   body.state.velocity += share * correction.kick;
   body.state.momentum += share * correction.twist;
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     team.store(body.velocities + k,
                team.load(body.velocities + k) + share * team.load(body.modal_motion + k));
@@ -123,8 +126,8 @@ UNDULA_HOST_DEVICE Real affordable_share(Real slope, Real curvature, Real budget
 
 /// `budget` is the energy that the contact forces took out in this substep; no more comes back.
 template <class Team, class Real>
-UNDULA_TEAM void solve_velocities(const Team& team, ActiveBody<Real>& body, StepFrame<Real>& frame,
-                                  Real budget) {
+UNDULA_TEAM_INLINE void solve_velocities(const Team& team, ActiveBody<Real>& body,
+                                         StepFrame<Real>& frame, Real budget) {
   BodyState<Real>& state = body.state;
   const bool rigid = body.parameters.rigid_contact != 0;
   const Mobility<Real> mobility = velocity_mobility(body, frame.h);
@@ -134,18 +137,16 @@ UNDULA_TEAM void solve_velocities(const Team& team, ActiveBody<Real>& body, Step
     contact.slack = max(Real(0), contact.end_gap + state.overlap - frame.slop) / frame.h -
                     body.parameters.restitution * contact.rebound;
   });
-  for (int i = 0; i < state.contact_count; ++i) {
-    update_response(team, body.contacts[i], mobility);
-  }
   Motion<Real> motion = velocity_motion(team, body);
   const SweepLimits<Real> limits{
       rigid ? settings::rigid_sweeps : settings::velocity_sweeps,
       static_cast<Real>(rigid ? settings::rigid_force_tolerance : settings::force_tolerance),
       largest<Real>};
   const Vec3<Real> held = body.shape.fixed ? total_contact_load(body).force : Vec3<Real>{};
-  sweep_contacts(team, body.contacts, state.contact_count, mobility, limits, motion);
+  solve_contacts(team.lanes(), body.contacts, state.contact_count, 0, state.contact_count, mobility,
+                 limits, true, motion);
 
-  const Correction<Real> correction = correction_to(team, body, motion);
+  Correction<Real> correction = correction_to(team, body, motion);
   const Real share = affordable_share(correction.slope, correction.curvature, budget);
   apply_correction(team, body, correction, share);
   frame.contact_impulse += body.shape.fixed

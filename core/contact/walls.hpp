@@ -11,13 +11,18 @@
 // A container is convex, so the plane of each of its triangles, a *wall*, bounds the whole inside.
 // A vertex can therefore neither tunnel through a triangle nor catch on the edge between two.
 //
-//   team.gather_walls(view, centre, radius)    walks the LBVH and remembers the walls of the
-//                                              triangles that reach a sphere
+//   team.gather_walls(view, centre, radius)    remembers the walls that reach a sphere, by a walk
+//   of
+//                                              the LBVH unless there are few; returns how many
+//                                              triangles, or of few walls how many, it met
 //   team.find_deepest(view, shape, pose, contacts, count)
 //                                              the point that lies deepest behind one of those
 //                                              walls, among the pairs that are not in `contacts`
 //                                              and not mounted
 namespace undula {
+
+/// Testing up to this many walls one by one is quicker than a walk of their tree.
+inline constexpr int few_walls = 32;
 
 struct Wall {
   Vec3<double> normal;  ///< Inwards.
@@ -77,15 +82,17 @@ UNDULA_HOST_DEVICE double distance_to(const Wall& wall, const Vec3<double>& poin
   return dot(wall.normal, point) - wall.offset;
 }
 
-/// A lower bound on the distance from a point inside the containers to their walls.
+/// A lower bound on the distance from a point inside the containers to their walls. It allows
+/// for `caution` times its own rounding.
 template <class Real>
-UNDULA_HOST_DEVICE float clearance(const WallsView<Real>& view, const Vec3<double>& point) {
+UNDULA_HOST_DEVICE float clearance(const WallsView<Real>& view, const Vec3<double>& point,
+                                   float caution = 1) {
   float least = largest<float>;
   for (int container = 0; container < view.container_count; ++container) {
     const Interior& interior = view.interiors[container];
     if (length_squared(interior.normal) > 0) {
       const Vec3<float> arm = convert<float>(point - interior.centre);
-      least = min(least, dot(interior.normal, arm) - 4 * epsilon<float> * length(arm));
+      least = min(least, dot(interior.normal, arm) - 4 * caution * epsilon<float> * length(arm));
       continue;
     }
     const Vec3<float> local = convert<float>(point - interior.centre) * interior.rotation;
@@ -94,7 +101,7 @@ UNDULA_HOST_DEVICE float clearance(const WallsView<Real>& view, const Vec3<doubl
         Vec3<float>{magnitude(local.x), magnitude(local.y), magnitude(local.z)};
     least = min(least, max(min(room.x, min(room.y, room.z)), interior.radius - length(local)));
   }
-  return least - view.rounding;
+  return least - caution * view.rounding;
 }
 
 template <class Real>
@@ -121,21 +128,33 @@ UNDULA_HOST_DEVICE Real extent(const ShapeView<Real>& shape, Real scale, Real am
   return scale * shape.radius + amplitude * shape.gain;
 }
 
-/// A lower bound on the gaps of a cluster's points.
-template <class Real>
-UNDULA_HOST_DEVICE Real least_gap(const NearWall<Real>& seen, const Pose<Real>& pose,
-                                  const Cluster<Real>& cluster) {
-  return seen.distance + pose.scale * (dot(seen.normal, cluster.centre) - cluster.radius) -
-         pose.amplitude * cluster.gain;
+template <class Team, class Real, class Tile>
+UNDULA_TEAM_INLINE typename Team::Pack heights_in(const Team& team, const Vec3<Real>& direction,
+                                                  const Tile& tile) {
+  return direction.x * team.load(tile.x) + direction.y * team.load(tile.y) +
+         direction.z * team.load(tile.z);
+}
+
+/// A bit for each of 32 clusters, from `base` on, that may hold a point whose gap is at most
+/// `limit`.
+template <class Team, class Real>
+UNDULA_TEAM_INLINE std::uint32_t low_clusters(const Team& team, const ShapeView<Real>& shape,
+                                              const Pose<Real>& pose, const NearWall<Real>& seen,
+                                              int base, Real limit) {
+  const ClusterTile<Real>& tile = shape.clusters[base / lane_count];
+  const auto gaps = heights_in(team, pose.scale * seen.normal, tile) -
+                    pose.scale * team.load(tile.radius) - pose.amplitude * team.load(tile.gain);
+  return team.up_to(gaps, limit - seen.distance) &
+         ~0U >> max(0, base + lane_count - shape.cluster_count);
 }
 
 /// A lower bound on the gap of each lane's point.
 template <class Team, class Real>
-UNDULA_TEAM typename Team::Pack least_gaps(const Team& team, const NearWall<Real>& seen,
-                                           const Pose<Real>& pose, const PointTile<Real>& tile) {
-  const Vec3<Real> normal = pose.scale * seen.normal;
-  return normal.x * team.load(tile.x) + normal.y * team.load(tile.y) +
-         normal.z * team.load(tile.z) - pose.amplitude * team.load(tile.gain) + seen.distance;
+UNDULA_TEAM_INLINE typename Team::Pack least_gaps(const Team& team, const NearWall<Real>& seen,
+                                                  const Pose<Real>& pose,
+                                                  const PointTile<Real>& tile) {
+  return heights_in(team, pose.scale * seen.normal, tile) - pose.amplitude * team.load(tile.gain) +
+         seen.distance;
 }
 
 /// Whether a point of a fixed body lies behind a still wall even at rest. The body is then mounted

@@ -117,8 +117,8 @@ UNDULA_HOST_DEVICE bool near_fixture(const Member<Real>& fixture, const Vec3<dou
 }
 
 /// Lists a body's pairs. Of two bodies, the smaller lists their pair, which bounds any one list.
-/// Returns false if they do not fit.
-template <class Real>
+/// Returns false if they do not fit. `Crew` puts the instruction set into its lambdas' names.
+template <class Crew, class Real>
 UNDULA_HOST_DEVICE bool find_pairs(const Crowd<Real>& crowd, int body) {
   const CrowdSpace<Real>& space = crowd.space;
   const ModelView<Real>& model = crowd.batch.model;
@@ -142,25 +142,13 @@ UNDULA_HOST_DEVICE bool find_pairs(const Crowd<Real>& crowd, int body) {
     ++count;
   };
 
-  std::int32_t stack[max_tree_depth + 1];
-  stack[0] = space.counters->root;
-  for (int size = on ? 1 : 0; size > 0;) {
-    const TreeNode& node = space.nodes[stack[--size]];
-    if (!overlaps(node.box, own.box)) {
-      continue;
-    }
-    if (!is_leaf(node)) {
-      stack[size++] = node.right;
-      stack[size++] = node.left;
-      continue;
-    }
-    const int other = node.left;
+  const auto meet = [&](int other) {
     const Sphere& sphere = space.travellers[other].sphere;
     if (other == body ||
         length_squared(sphere.centre - own.sphere.centre) >
             square(sphere.radius + own.sphere.radius) ||
         (!yields && immovable(other)) || is_off(crowd.batch, crowd.world, other)) {
-      continue;
+      return;
     }
     coupled = true;
     // Equals share their pairs out by parity, so that the first bodies do not list them all.
@@ -168,6 +156,9 @@ UNDULA_HOST_DEVICE bool find_pairs(const Crowd<Real>& crowd, int body) {
     if (radius_of(body) == radius_of(other) ? turn : radius_of(body) < radius_of(other)) {
       list(other);
     }
+  };
+  if (on) {
+    for_each_leaf_in(space.nodes, space.counters->root, own.box, meet);
   }
 
   const Vec3<double>& position =

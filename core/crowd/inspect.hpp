@@ -150,26 +150,26 @@ UNDULA_TEAM Verdict inspect_pair(Crew& crew, const Crowd<Real>& crowd, const Rou
   const int count = pair.manifold >= 0 ? crowd.space.links[pair.manifold].count : 0;
   const Fit<Real> fit = measure_fit(team, contacts, count, a, b, 2 * tolerances.drift);
 
-  const Real reach = pair.reach > 0 ? pair.reach : tolerances.reach;
-  PairQuery<Real> query{
-      {a.shape, relative_pose(a, a.start, b, b.start), relative_pose(a, a.end, b, b.end), false,
-       no_divide<Real>()},
-      {b.shape, in_own_axes(b.start), in_own_axes(b.end), !b.is_body, no_divide<Real>()},
-      tolerances,
-      reach,
-      reach,
-      tolerances.drift,
-      Real(settings::cone_sine),
-      contacts,
-      count};
-  const Real travel =
-      rigid_travel(query.a.start, query.a.end, extent(*a.shape, a.end.scale, a.end.amplitude));
+  Pose<Real> start = relative_pose(a, a.start, b, b.start);
+  Pose<Real> end = relative_pose(a, a.end, b, b.end);
+  const Real travel = relative_shift(a, b) +
+                      turn_travel(start, end, extent(*a.shape, a.end.scale, a.end.amplitude));
   Pair<Real> next = pair;
   next.freedom -= round.number == 0 ? travel + a.bend + b.bend
                                     : (a_moved ? a.correction : 0) + (b_moved ? b.correction : 0);
   next.depth = fit.depth;
   Finding<Real> finding{};
   if (!(next.freedom >= 0)) {
+    const Real reach = pair.reach > 0 ? pair.reach : tolerances.reach;
+    PairQuery<Real> query;  // Member by member: braces would clear all of it first.
+    query.a = {a.shape, start, end, false, no_divide<Real>()};
+    query.b = {b.shape, in_own_axes(b.start), in_own_axes(b.end), !b.is_body, no_divide<Real>()};
+    query.tolerances = tolerances;
+    query.reach = query.lookout = reach;
+    query.overhang = tolerances.drift;
+    query.cone_sine = Real(settings::cone_sine);
+    query.contacts = contacts;
+    query.contact_count = count;
     const bool may_join =
         crowd.time == 0 && pair.reach == 0 && !a.loose && !b.loose && b.shape != nullptr;
     finding = b.shape == nullptr

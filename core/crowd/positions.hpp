@@ -12,7 +12,8 @@ template <class Team, class Real>
 UNDULA_TEAM void begin_body(const Team& team, const Crowd<Real>& crowd, int index, double time,
                             double h) {
   ActiveBody<Real> body = coupled_body(crowd, index);
-  const Load<Real> applied = applied_load(team, body, time, h);
+  Load<Real> applied = applied_load(team, body, time, h);
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     team.store(body.modal_motion + k, free_change(team, body, k));
   }
@@ -42,13 +43,14 @@ UNDULA_TEAM void move_body(const Team& team, const Crowd<Real>& crowd, int index
   Member<Real>& member = crowd.space.members[index];
   Traveller<Real>& traveller = crowd.space.travellers[index];
   Real* correction = body.free_change;
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     team.store(correction + k, team.load(body.coordinates + k) + team.load(body.modal_motion + k) -
                                    team.load(body.end_coordinates + k));
   }
   const Real bend = body.shape.gain * amplitude_of(team, body.shape, body.modal_motion);
   const Real bend_change = body.shape.gain * amplitude_of(team, body.shape, correction);
-  const Outcome<Real> outcome =
+  Outcome<Real> outcome =
       integrate(team, body, crowd.h, member.start.offset, traveller.applied, member.load);
   team.for_each(1, [&](int) {
     const Real radius = extent(body.shape, outcome.pose.scale, outcome.pose.amplitude);

@@ -43,7 +43,7 @@ UNDULA_TEAM Real plan_span(Crew& crew, const Crowd<Real>& crowd, Real motion) {
   build_body_tree(crew, crowd, Real(settings::pair_margin) * motion);
   Real needed = 0;
   crew.for_each_lane(crowd.body_count, [&](int body) {
-    if (!find_pairs(crowd, body)) {
+    if (!find_pairs<Crew>(crowd, body)) {
       needed = largest<Real>;
     } else if (crowd.space.travellers[body].coupled != 0) {
       needed = max(needed, max(Real(1), needed_substeps(stored_body(crowd, body), motion)));
@@ -84,7 +84,8 @@ template <class Team, class Real>
 UNDULA_TEAM_CALL WorldStatus advance_alone(Team& team, const Crowd<Real>& crowd, int index,
                                            const Scratch<Real>& scratch) {
   ActiveBody<Real> body = load_body(team, crowd.batch, crowd.world, index, crowd.spans, scratch);
-  const WorldStatus status = step_body(team, body, crowd.time);
+  int steps = 1;
+  const WorldStatus status = step_body(team, body, crowd.time, steps);
   body.state.pair_count = 0;
   store_body(team, crowd.batch, crowd.world, body);
   return status;
@@ -147,14 +148,16 @@ UNDULA_TEAM void step_crowded_world(Crew& crew, const BatchView<Real>& batch,
     });
     crew.sync();
   }
-  for (std::int64_t step = first; step < first + count && status == WorldStatus::ok; ++step) {
+  std::int64_t step = first;
+  while (step < first + count && status == WorldStatus::ok) {
     status = step_crowd(crew, crowd, step, scratch);
+    step += status == WorldStatus::ok ? 1 : 0;
   }
   crew.sync();
   crew.for_each_lane(driven_count, [&](int fixture) { arrive(driven[fixture]); });
   crew.for_each_lane(1, [&](int) {
     batch.status[world] = status;
-    batch.clock[world] = first + count;
+    batch.clock[world] = step;
   });
 }
 

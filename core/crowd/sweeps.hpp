@@ -63,7 +63,7 @@ UNDULA_TEAM_CALL void refresh_manifold(const Team& team, const Crowd<Real>& crow
         update_response(team, contact, a.member, b.member);
       }
       if (contact.force.x > 0) {
-        const Vec3<Real> force = Real(pass == 0 ? -1 : 1) * contact.force;
+        Vec3<Real> force = Real(pass == 0 ? -1 : 1) * contact.force;
         push(team, contact.first, force, a);
         push(team, contact.second, force, b);
       }
@@ -90,7 +90,8 @@ UNDULA_TEAM_CALL bool sweep_manifold(const Team& team, const Crowd<Real>& crowd,
   SweepProgress<Real> progress{};
   for (int i = 0; i < link.count; ++i) {
     PairContact<Real>& contact = contacts[i];
-    const Vec3<Real> force = next_force(contact, relative_motion(team, contact, a, b));
+    Vec3<Real> force =
+        next_force(contact, with_slack(contact, relative_motion(team, contact, a, b)));
     if (force.x == 0 && contact.force.x == 0) {
       continue;
     }

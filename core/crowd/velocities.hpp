@@ -164,7 +164,7 @@ UNDULA_TEAM void solve_crowd_velocities(Crew& crew, Crowd<Real>& crowd) {
   // Only restitution can give back more energy than the contacts took.
   const bool balanced = crew.most(bounces ? 1 : 0) != 0;
 
-  ++crowd.sweep;
+  const int first_sweep = ++crowd.sweep;
   crew.for_each_lane(crowd.batch.model.fixture_count, [&](int fixture) {
     Member<Real>& member = crowd.space.members[crowd.body_count + fixture];
     member.motion = {member.velocity, member.spin, nullptr};
@@ -187,7 +187,12 @@ UNDULA_TEAM void solve_crowd_velocities(Crew& crew, Crowd<Real>& crowd) {
                              total_of(team, crowd, Balance::curvature),
                              max(Real(0), -total_of(team, crowd, Balance::work)));
   }
-  for_each_coupled(crew, crowd, [&](int body) { finish_body(team, crowd, body, share); });
+  for_each_coupled(crew, crowd, [&](int body) {
+    // An elastic body that no impulse has reached is finished already.
+    if (crowd.space.stamps[body].touched >= first_sweep || crowd.space.members[body].rigid) {
+      finish_body(team, crowd, body, share);
+    }
+  });
   crew.sync();
 }
 

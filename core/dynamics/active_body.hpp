@@ -30,6 +30,7 @@ struct ActiveBody {
   const HostLoad<Real>* host_load;
   const Real* modal_loads;  ///< Null without vertex forces.
   BodyParameters<Real> parameters;
+  Real inverse_mass;
   Mat3<Real> inverse_inertia;
 
   BodyState<Real> state;
@@ -70,6 +71,7 @@ UNDULA_HOST_DEVICE ActiveBody<Real> bind_body(const BatchView<Real>& batch, std:
                          ? modal_loads_of(batch, world, body)
                          : nullptr,
       .parameters = parameters,
+      .inverse_mass = 1 / parameters.mass,
       .inverse_inertia = (1 / (parameters.mass * square(parameters.scale))) * shape.inverse_inertia,
       .state = batch.states[index],
       .coordinates = scratch.vectors,
@@ -85,9 +87,9 @@ UNDULA_HOST_DEVICE ActiveBody<Real> bind_body(const BatchView<Real>& batch, std:
 }
 
 template <class Team, class Real>
-UNDULA_TEAM ActiveBody<Real> load_body(const Team& team, const BatchView<Real>& batch,
-                                       std::int64_t world, int body, int spans,
-                                       const Scratch<Real>& scratch) {
+UNDULA_TEAM_INLINE ActiveBody<Real> load_body(const Team& team, const BatchView<Real>& batch,
+                                              std::int64_t world, int body, int spans,
+                                              const Scratch<Real>& scratch) {
   copy_modes(team, modes_of(batch, world, body), scratch.vectors,
              state_vectors * shape_of(batch, body).stride);
   return bind_body(batch, world, body, spans, scratch);

@@ -17,7 +17,7 @@ UNDULA_HOST_DEVICE double active_share(const TimedForce& force, double start, do
   return max(0.0, min(force.stop - start, length) - max(force.start - start, 0.0)) / length;
 }
 
-/// What the timed forces and the host do to a body in one step.
+/// What the timed forces and the host do to a body during some time.
 template <class Real>
 struct Pushes {
   Real acceleration;  ///< An upper bound.
@@ -25,7 +25,8 @@ struct Pushes {
 };
 
 template <class Real>
-UNDULA_HOST_DEVICE Pushes<Real> pushes_in_step(const ActiveBody<Real>& body, double time) {
+UNDULA_HOST_DEVICE Pushes<Real> pushes_during(const ActiveBody<Real>& body, double time,
+                                              double duration) {
   Pushes<Real> pushes{};
   if (const std::int32_t control = body.parameters.control; control != 0) {
     pushes = {length(body.host_load->force + body.host_load->vertex_force) / body.parameters.mass,
@@ -33,7 +34,7 @@ UNDULA_HOST_DEVICE Pushes<Real> pushes_in_step(const ActiveBody<Real>& body, dou
   }
   for (int i = 0; i < body.model.force_count; ++i) {
     const ForceTarget target = body.model.force_targets[i];
-    if (target.body == body.index && active_share(body.forces[i], time, body.interval) > 0) {
+    if (target.body == body.index && active_share(body.forces[i], time, duration) > 0) {
       pushes.acceleration += length(convert<Real>(body.forces[i].force)) / body.parameters.mass;
       pushes.off_centre = pushes.off_centre || target.point >= 0;
     }
@@ -74,8 +75,8 @@ UNDULA_TEAM_CALL Vec3<Real> host_torque_and_modes(const Team team, const HostLoa
 
 /// The mean load over an interval. Its modal part goes to `modal_force`.
 template <class Team, class Real>
-UNDULA_TEAM Load<Real> applied_load(const Team& team, ActiveBody<Real>& body, double time,
-                                    double h) {
+UNDULA_TEAM_INLINE Load<Real> applied_load(const Team& team, ActiveBody<Real>& body, double time,
+                                           double h) {
   Load<Real> load{body.parameters.mass * body.gravity, {}};
   Vec3<Real> central = body.gravity;  // The acceleration that all of the body's mass is given.
   clear_modes(team, body.modal_force, body.stride);

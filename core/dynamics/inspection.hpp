@@ -24,7 +24,8 @@ UNDULA_TEAM WorldReport report_world(const Team& team, const BatchView<Real>& ba
     Real strain = state.max_strain;
     // A body that is still being compressed has not passed its peak yet.
     if (state.swelling != 0 && shape.strain_gain * state.amplitude > strain * parameters.scale) {
-      strain = probe_strain(team, shape, modes_of(batch, world, body), strain * parameters.scale) /
+      strain = probe_strain(team, shape.probes, shape.probe_count, shape.mode_count,
+                            modes_of(batch, world, body), strain * parameters.scale) /
                parameters.scale;
     }
     report.stiff = report.stiff || (parameters.rigid_contact != 0 && shape.mode_count > 0);
@@ -37,7 +38,7 @@ UNDULA_TEAM WorldReport report_world(const Team& team, const BatchView<Real>& ba
 /// What collision detection finds for a body as it stands.
 struct Detection {
   Intrusion<double> deepest;
-  std::int32_t near_triangles;  ///< How many the tree returned.
+  std::int32_t near_triangles;  ///< What gather_walls returned.
 };
 
 /// Runs both traversals alone, as if the body were shifted by `offset`.

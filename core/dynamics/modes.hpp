@@ -34,12 +34,12 @@ UNDULA_HOST_DEVICE Real* resolved_modes(const ActiveBody<Real>& body) {
 
 /// Fills S, B and D for an interval `h`, and `resolved`.
 template <class Team, class Real>
-UNDULA_TEAM_CALL void compute_propagators(const Team team, const ShapeView<Real>& shape,
+UNDULA_TEAM_CALL void compute_propagators(const Team team, const Real* stiffness_ratios, int stride,
                                           const BodyParameters<Real> parameters, double h,
                                           const PropagatorArrays<Real> arrays, Real* resolved) {
-  team.for_each(shape.stride, [&](int mode) {
+  team.for_each(stride, [&](int mode) {
     // Rounded as in `acceleration`, so that an undamped mode keeps its energy.
-    const double stiffness = square(parameters.frequency) * shape.stiffness_ratios[mode];
+    const double stiffness = square(parameters.frequency) * stiffness_ratios[mode];
     const Propagator propagator = make_propagator(
         stiffness, parameters.damping_mass + parameters.damping_stiffness * stiffness, h);
     arrays.step_response[mode] = static_cast<Real>(propagator.step_response);
@@ -53,13 +53,13 @@ UNDULA_TEAM_CALL void compute_propagators(const Team team, const ShapeView<Real>
 template <class Team, class Real>
 UNDULA_TEAM void prepare_propagators(const Team& team, ActiveBody<Real>& body, int substeps) {
   if (body.cached_division.spans != body.spans) {
-    compute_propagators(team.lanes(), body.shape, body.parameters, body.interval, whole_step(body),
-                        resolved_modes(body));
+    compute_propagators(team.lanes(), body.shape.stiffness_ratios, body.stride, body.parameters,
+                        body.interval, whole_step(body), resolved_modes(body));
     body.cached_division = {body.spans, 0};
   }
   if (body.cached_division.substeps != substeps) {
-    compute_propagators(team.lanes(), body.shape, body.parameters, body.interval / substeps,
-                        one_substep(body), resolved_modes(body));
+    compute_propagators(team.lanes(), body.shape.stiffness_ratios, body.stride, body.parameters,
+                        body.interval / substeps, one_substep(body), resolved_modes(body));
     body.cached_division.substeps = substeps;
   }
 }
@@ -113,6 +113,7 @@ UNDULA_TEAM void update_envelope(const Team& team, ActiveBody<Real>& body) {
     return;
   }
   typename Team::Pack total{};
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     const auto velocity = team.load(body.velocities + k);
     total = total + velocity * velocity;
@@ -121,19 +122,48 @@ UNDULA_TEAM void update_envelope(const Team& team, ActiveBody<Real>& body) {
       root(square(body.state.amplitude) + team.sum(total) / square(body.parameters.frequency));
 }
 
-/// A whole step of free vibration.
+/// Whole steps of free vibration, from the coordinates to `end_coordinates`.
 template <class Team, class Real>
-UNDULA_TEAM void ring(const Team& team, ActiveBody<Real>& body) {
-  prepare_propagators(team, body, max(body.cached_division.substeps, 1));
+UNDULA_TEAM_INLINE void vibrate(const Team& team, ActiveBody<Real>& body, int steps) {
   const PropagatorArrays<Real> arrays = whole_step(body);
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
-    const auto drive = acceleration(team, body, k);
-    team.store(body.end_coordinates + k,
-               team.load(body.coordinates + k) + coordinate_change(team, body, arrays, k, drive));
-    advance_velocities(team, body, arrays, k, drive);
+    const auto stiffness =
+        -square(body.parameters.frequency) * team.load(body.shape.stiffness_ratios + k);
+    const auto step_response = team.load(arrays.step_response + k);
+    const auto impulse_response = team.load(arrays.impulse_response + k);
+    const auto velocity_decay = team.load(arrays.velocity_decay + k);
+    auto coordinate = team.load(body.coordinates + k);
+    auto velocity = team.load(body.velocities + k);
+    UNDULA_ROLLED
+    for (int step = 0; step < steps; ++step) {
+      const auto drive = stiffness * coordinate;
+      coordinate = (coordinate + impulse_response * velocity) + step_response * drive;
+      velocity = impulse_response * drive + velocity_decay * velocity;
+    }
+    team.store(body.end_coordinates + k, coordinate);
+    team.store(body.velocities + k, velocity);
   }
-  accept_coordinates(team, body, amplitude_of(team, body.shape, body.end_coordinates));
+}
+
+/// Steps of free vibration. Unless a peak among them could set a record of strain, only the last
+/// two amplitudes are needed.
+template <class Team, class Real>
+UNDULA_TEAM void ring(const Team& team, ActiveBody<Real>& body, int steps) {
+  BodyState<Real>& state = body.state;
+  prepare_propagators(team, body, max(body.cached_division.substeps, 1));
+  const Real most_strain = Real(1.01) * body.shape.strain_gain * state.envelope;
+  while (steps > 0) {
+    const bool watched =
+        state.peaks_left > 0 && most_strain > state.max_strain * body.parameters.scale;
+    const int taken = watched ? 1 : max(1, steps - 1);
+    vibrate(team, body, taken);
+    accept_coordinates(team, body, amplitude_of(team, body.shape, body.end_coordinates));
+    steps -= taken;
+  }
   update_envelope(team, body);
+  // Were it to underflow, the step at which the ringing ends would depend on how steps are grouped.
+  state.envelope = max(state.envelope, smallest<Real>);
 }
 
 }  // namespace undula

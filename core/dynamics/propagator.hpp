@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/math/scalar.hpp"
+#include "core/dynamics/team.hpp"
 
 namespace undula {
 
@@ -21,11 +21,13 @@ UNDULA_HOST_DEVICE Propagator short_propagator(double stiffness, double damping,
   double before = 0;
   double term = 1;
   Propagator sum{0.5, 1, 1};
-  for (int n = 2; n <= terms; ++n) {
-    const double next = -(damping * h * term + stiffness * h * h * before / (n - 1)) / n;
+  UNDULA_UNROLLED  // That leaves no division.
+      for (int n = 2; n <= terms; ++n) {
+    const double next =
+        damping * h * (-1.0 / n) * term - stiffness * h * h * (1.0 / (n * (n - 1))) * before;
     before = term;
     term = next;
-    sum.step_response += term / (n + 1);
+    sum.step_response += term * (1.0 / (n + 1));
     sum.impulse_response += term;
     sum.velocity_decay += term * n;
   }

@@ -18,6 +18,9 @@ inline constexpr double max_substep_gyration = 0.5;
 /// A world that needs more substeps than this in one step fails as `too_fast`.
 inline constexpr int max_substeps = 16384;
 
+/// Steps of flight that one forecast may cover. More lets rounding outgrow the forecast's margin.
+inline constexpr int max_flight_steps = 1024;
+
 /// Contacts that hold one body at a time. When a deeper vertex needs a place, the weakest yields.
 inline constexpr int max_contacts = 32;
 

@@ -13,7 +13,17 @@ struct Cluster {
   Real gain;  ///< The largest of its points' gains.
 };
 
-/// Those points, one for each lane.
+/// Clusters, one for each lane. Spare lanes repeat the last.
+template <class Real>
+struct ClusterTile {
+  Real x[lane_count];
+  Real y[lane_count];
+  Real z[lane_count];
+  Real radius[lane_count];
+  Real gain[lane_count];
+};
+
+/// The points of one cluster, one for each lane.
 template <class Real>
 struct PointTile {
   Real x[lane_count];
@@ -46,14 +56,14 @@ struct ShapeView {
   Mat3<Real> inertia;          ///< For a unit mass.
   Mat3<Real> inverse_inertia;  ///< Zero if it is fixed.
 
-  const Real* stiffness_ratios;   ///< [stride] (w_k / w_1)^2
-  const Cluster<Real>* clusters;  ///< [cluster_count]
-  const PointTile<Real>* tiles;   ///< [cluster_count]
-  const Real* point_modes;        ///< [point][3][stride]
-  const Real* centre_modes;       ///< [3][stride] of the centre of mass, if it is fixed.
-  const Real* probes;             ///< [probe / 32][xx, yy, zz, yz, xz, xy][mode][32]
-  const int* vertex_points;       ///< [vertex_count] each surface vertex's point.
-  SurfaceView surface;            ///< Only in a model with crowds.
+  const Real* stiffness_ratios;       ///< [stride] (w_k / w_1)^2
+  const ClusterTile<Real>* clusters;  ///< [cluster_count / 32]
+  const PointTile<Real>* tiles;       ///< [cluster_count]
+  const Real* point_modes;            ///< [point][3][stride]
+  const Real* centre_modes;           ///< [3][stride] of the centre of mass, if it is fixed.
+  const Real* probes;                 ///< [probe / 32][xx, yy, zz, yz, xz, xy][mode][32]
+  const int* vertex_points;           ///< [vertex_count] each surface vertex's point.
+  SurfaceView surface;                ///< Only in a model with crowds.
 };
 
 template <class Real>
@@ -79,12 +89,11 @@ UNDULA_TEAM_INLINE Vec3<Real> deformed_point(const Team& team, const ShapeView<R
 template <class Team, class Real>
 UNDULA_TEAM_INLINE Real amplitude_of(const Team& team, const ShapeView<Real>& shape,
                                      const Real* modes) {
-  typename Team::Pack total{};
-  for (int k = 0; k < shape.stride; k += lane_count) {
+  const auto energy = [&](int k) {
     const auto mode = team.load(modes + k);
-    total = total + team.load(shape.stiffness_ratios + k) * mode * mode;
-  }
-  return root(team.sum(total));
+    return team.products(team.load(shape.stiffness_ratios + k) * mode, mode);
+  };
+  return root(sum_over_modes(team, shape.stride, energy));
 }
 
 }  // namespace undula

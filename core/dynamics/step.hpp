@@ -1,49 +1,10 @@
 #pragma once
 
+#include "core/dynamics/flight.hpp"
 #include "core/dynamics/substep.hpp"
 
 // The steps of a body that meets nothing but fixed walls. docs/methods.md describes the scheme.
 namespace undula {
-
-/// A step that no wall can reach: exact for the centre of mass and the modes. It touches no vertex.
-template <class Team, class Real>
-UNDULA_TEAM void fly(const Team& team, ActiveBody<Real>& body, const Vec3<Real>& acceleration,
-                     Real angle) {
-  BodyState<Real>& state = body.state;
-  const auto dt = static_cast<Real>(body.interval);
-  state.position += convert<double>(dt * (state.velocity + (dt / 2) * acceleration));
-  state.velocity += dt * acceleration;
-  state.contact_count = 0;
-  state.overlap = 0;
-  if (angle > 0) {
-    tumble(body.inverse_inertia, dt, angle, state.orientation, state.momentum);
-  }
-  if (state.envelope > 0) {
-    ring(team, body);
-  }
-}
-
-/// Bounds on a body's motion in its interval, unless something strikes it.
-template <class Real>
-struct Forecast {
-  Pushes<Real> pushes;
-  Real travel;  ///< Of its centre.
-  Real angle;
-  Real total;  ///< Of its surface, roughly.
-};
-
-template <class Real>
-UNDULA_HOST_DEVICE Forecast<Real> predict_motion(const ActiveBody<Real>& body, double time) {
-  const auto dt = static_cast<Real>(body.interval);
-  const Pushes<Real> pushes = pushes_in_step(body, time);
-  const Real travel =
-      dt * (length(body.state.velocity) + dt * (length(body.gravity) + pushes.acceleration));
-  const Real angle = dt * length(body.inverse_inertia * body.state.momentum);
-  // With the vibration counted, the total stays the same while an impact stores and returns energy.
-  const Real vibration = dt * body.parameters.frequency * body.state.envelope;
-  return {pushes, travel, angle,
-          root(square(travel) + square(vibration)) + angle * radius_of(body)};
-}
 
 /// The substeps that a body needs when surfaces move by `motion` near it, not yet rounded up.
 template <class Real>
@@ -90,9 +51,11 @@ UNDULA_HOST_DEVICE bool is_finite(const BodyState<Real>& state) {
          is_finite(state.position.x + state.position.y + state.position.z);
 }
 
-/// One interval of a body that only fixed walls can reach.
+/// Advances a body that only fixed walls can reach by one interval or, in flight, by up to `steps`.
+/// Sets `steps` to the number taken.
 template <class Team, class Real>
-UNDULA_TEAM WorldStatus step_body(Team& team, ActiveBody<Real>& body, double time) {
+UNDULA_TEAM_INLINE WorldStatus step_body(Team& team, ActiveBody<Real>& body, double time,
+                                         int& steps) {
   const BodyState<Real>& state = body.state;
   const Forecast<Real> forecast = predict_motion(body, time);
   if (!is_finite(forecast.total)) {
@@ -100,17 +63,18 @@ UNDULA_TEAM WorldStatus step_body(Team& team, ActiveBody<Real>& body, double tim
   }
   const Real reach = forecast.travel + extent(body.shape, body.parameters.scale, state.envelope);
   WorldStatus status = WorldStatus::ok;
-  if (!forecast.pushes.off_centre && !body.shape.fixed &&
-      reach < clearance(body.model.walls, state.position)) {
+  if (!forecast.pushes.off_centre && !body.shape.fixed && is_clear(body, forecast, reach)) {
     if (forecast.angle > settings::max_substeps) {
       return WorldStatus::too_fast;
     }
+    steps = flight_steps(body, forecast, reach, time, steps);
     fly(team, body,
         forecast.pushes.acceleration > 0
             ? (1 / body.parameters.mass) * applied_load(team, body, time, body.interval).force
             : body.gravity,
-        forecast.angle);
+        steps);
   } else {
+    steps = 1;
     const Real needed = needed_substeps(body, forecast.total);
     if (body.model.substeps == 0 && !(needed <= settings::max_substeps)) {
       return WorldStatus::too_fast;
@@ -120,20 +84,30 @@ UNDULA_TEAM WorldStatus step_body(Team& team, ActiveBody<Real>& body, double tim
   return is_finite(state) ? status : WorldStatus::non_finite;
 }
 
-/// Advances a world of one body and fixed walls by `count` steps, or until it fails.
+/// Advances a world of one loaded body and fixed walls by `count` steps, or until it fails, and
+/// stores it.
 template <class Team, class Real>
-UNDULA_TEAM void step_world(Team& team, const BatchView<Real>& batch, std::int64_t world,
-                            std::int64_t count, const Scratch<Real>& scratch) {
+UNDULA_TEAM_INLINE void advance_world(Team& team, const BatchView<Real>& batch, std::int64_t world,
+                                      std::int64_t count, ActiveBody<Real>& body) {
   const std::int64_t first = batch.clock[world];
   WorldStatus status = batch.status[world];
-  ActiveBody<Real> body = load_body(team, batch, world, 0, 1, scratch);
-  const std::int64_t end = (body.parameters.control & switched_off) != 0 ? first : first + count;
-  for (std::int64_t step = first; step < end && status == WorldStatus::ok; ++step) {
-    status = step_body(team, body, static_cast<double>(step) * body.interval);
+  const std::int64_t end = first + (status == WorldStatus::ok ? count : 0);
+  std::int64_t step = (body.parameters.control & switched_off) != 0 ? end : first;
+  while (step < end && status == WorldStatus::ok) {
+    int steps = static_cast<int>(min<std::int64_t>(end - step, settings::max_flight_steps));
+    status = step_body(team, body, static_cast<double>(step) * body.interval, steps);
+    step += status == WorldStatus::ok ? steps : 0;
   }
   store_body(team, batch, world, body);
   team.write(batch.status[world], status);
-  team.write(batch.clock[world], first + count);
+  team.write(batch.clock[world], step);
+}
+
+template <class Team, class Real>
+UNDULA_TEAM void step_world(Team& team, const BatchView<Real>& batch, std::int64_t world,
+                            std::int64_t count, const Scratch<Real>& scratch) {
+  ActiveBody<Real> body = load_body(team, batch, world, 0, 1, scratch);
+  advance_world(team, batch, world, count, body);
 }
 
 }  // namespace undula

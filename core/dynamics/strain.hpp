@@ -9,26 +9,30 @@ namespace undula {
 /// The largest principal strain at the probes for coordinates `modes`, or `floor` if that is
 /// larger. Lanes run across probes. Divide by the body's scale.
 template <class Team, class Real>
-UNDULA_TEAM_CALL Real probe_strain(const Team team, const ShapeView<Real>& shape, const Real* modes,
-                                   Real floor) {
-  const Real* probe = shape.probes;
+UNDULA_TEAM_CALL Real probe_strain(const Team team, const Real* probe, int probe_count,
+                                   int mode_count, const Real* modes, Real floor) {
   const auto next_component = [&] {
     typename Team::Pack total{};
-    for (int mode = 0; mode < shape.mode_count; ++mode, probe += lane_count) {
+    for (int mode = 0; mode < mode_count; ++mode, probe += lane_count) {
       total = total + modes[mode] * team.load(probe);
     }
     return total;
   };
   const auto principal = [&](Real xx, Real yy, Real zz, Real yz, Real xz, Real xy) {
-    // The Frobenius norm bounds every eigenvalue.
-    if (xx * xx + yy * yy + zz * zz + 2 * (yz * yz + xz * xz + xy * xy) <= floor * floor) {
+    // No eigenvalue is farther from their mean than sqrt(2/3) of the deviator's Frobenius norm.
+    const Real mean = Real(1.0 / 3) * (xx + yy + zz);
+    const Real deviator = square(xx - mean) + square(yy - mean) + square(zz - mean) +
+                          2 * (yz * yz + xz * xz + xy * xy);
+    const Real room = floor - magnitude(mean);
+    if (Real(2.0 / 3) * deviator <= room * magnitude(room)) {
       return floor;
     }
     const Mat3<Real> strain{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}};
-    return max(floor, static_cast<Real>(spectral_radius(convert<double>(strain))));
+    floor = max(floor, static_cast<Real>(spectral_radius(convert<double>(strain))));
+    return floor;
   };
   team.sync();
-  for (int first = 0; first < shape.probe_count; first += lane_count) {
+  for (int first = 0; first < probe_count; first += lane_count) {
     const auto xx = next_component();
     const auto yy = next_component();
     const auto zz = next_component();
@@ -53,8 +57,8 @@ UNDULA_TEAM void record_strain(const Team& team, ActiveBody<Real>& body, const R
     return;
   }
   state.probed_amplitude = amplitude;
-  const Real peak =
-      probe_strain(team.lanes(), body.shape, modes, state.max_strain * scale / factor);
+  const Real peak = probe_strain(team.lanes(), body.shape.probes, body.shape.probe_count,
+                                 body.shape.mode_count, modes, state.max_strain * scale / factor);
   state.max_strain = max(state.max_strain, peak * factor / scale);
 }
 
@@ -64,6 +68,7 @@ template <class Team, class Real>
 UNDULA_TEAM void record_dent(const Team& team, ActiveBody<Real>& body, Real* modal_load,
                              Real impact_energy) {
   const Real stiffness = body.parameters.mass * square(body.parameters.frequency);
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     team.store(modal_load + k, team.load(modal_load + k) /
                                    (stiffness * team.load(body.shape.stiffness_ratios + k)));

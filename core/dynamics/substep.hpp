@@ -8,26 +8,26 @@ namespace undula {
 /// Moves the body to an outcome, with `modal_load` as the contacts' force on its modes. Returns the
 /// work that the contact forces did.
 template <class Team, class Real>
-UNDULA_TEAM Real accept_outcome(const Team& team, ActiveBody<Real>& body, Real h,
-                                const Load<Real>& applied, const Outcome<Real>& outcome,
-                                const Real* modal_load) {
+UNDULA_TEAM_INLINE Real accept_outcome(const Team& team, ActiveBody<Real>& body, Real h,
+                                       const Load<Real>& applied, const Outcome<Real>& outcome,
+                                       const Real* modal_load) {
   BodyState<Real>& state = body.state;
-  const Real mass = body.parameters.mass;
   const Real felt = body.parameters.rigid_contact != 0 ? 0 : 1;
   typename Team::Pack modal_work{};
+  UNDULA_ROLLED
   for (int k = 0; k < body.stride; k += lane_count) {
     const auto force = felt * team.load(modal_load + k);
     modal_work = modal_work + force * team.load(body.modal_motion + k);
     advance_velocities(
         team, body, one_substep(body), k,
-        (1 / mass) * force + team.load(body.modal_force + k) + acceleration(team, body, k));
+        body.inverse_mass * force + team.load(body.modal_force + k) + acceleration(team, body, k));
   }
   state.peaks_left = settings::probed_peaks;
   accept_coordinates(team, body, outcome.pose.amplitude);
 
   const Load<Real>& load = outcome.contact_load;
   if (!body.shape.fixed) {
-    state.velocity += (h / mass) * (applied.force + load.force);
+    state.velocity += (h * body.inverse_mass) * (applied.force + load.force);
     state.momentum = outcome.turn.momentum;
     state.orientation = outcome.orientation;
   }
@@ -61,14 +61,14 @@ UNDULA_HOST_DEVICE Real impact_energy(const ActiveBody<Real>& body, Real h) {
 /// One substep near a wall, under an off-centre force or of a fixed body. Returns how deep the body
 /// ends in a wall.
 template <class Team, class Real>
-UNDULA_TEAM Real substep(Team& team, ActiveBody<Real>& body, StepFrame<Real>& frame,
-                         const Load<Real>& applied) {
+UNDULA_TEAM_INLINE Real substep(Team& team, ActiveBody<Real>& body, StepFrame<Real>& frame,
+                                const Load<Real>& applied) {
   BodyState<Real>& state = body.state;
   const Real eased = static_cast<Real>(settings::easing_speed) * radius_of(body) * frame.h;
   state.overlap = max(Real(0), state.overlap - eased);
 
-  const Outcome<Real> outcome = solve_positions(team, body, frame, applied);
-  measure_impacts(team, body, frame, (1 / body.parameters.mass) * applied.force);
+  Outcome<Real> outcome = solve_positions(team, body, frame, applied);
+  measure_impacts(team, body, frame, body.inverse_mass * applied.force);
   const Real work =
       accept_outcome(team, body, frame.h, applied, outcome, gather_modal_load(team, body));
   frame.offset = outcome.pose.offset;

@@ -80,11 +80,7 @@ std::size_t count_open_edges(const SurfaceMesh& surface) {
 }  // namespace
 
 SurfaceMesh without_inner_walls(const SurfaceMesh& surface) {
-  SurfaceMesh welded = surface;
-  const std::vector<std::int32_t> first = first_at_same_place(surface.vertices);
-  for (auto& triangle : welded.triangles) {
-    triangle = {first[triangle[0]], first[triangle[1]], first[triangle[2]]};
-  }
+  const SurfaceMesh welded = with_shared_corners(surface);
   const SurfaceEdges edges(welded);
   if (std::ranges::none_of(edges.all(), is_unbalanced_junction)) {
     return surface;

@@ -98,11 +98,18 @@ UNDULA_HOST_DEVICE void book(const Figures& figures, int index, const double* ne
   budget.energy += work;
 }
 
-/// Moves every joint on at its velocity.
+/// Moves every joint and mode on at its velocity.
 template <class Gang>
 UNDULA_TEAM_CALL void coast(Gang& gang, Figures& figures, double interval) {
   const FigureModel& model = figures.model;
-  gang.for_each(model.count.joints + model.count.trees, [&](int index) {
+  const int first_mode = model.count.joints + model.count.trees;
+  gang.for_each(first_mode + model.count.modes, [&](int index) {
+    if (const int mode = index - first_mode; mode >= 0) {
+      if (is_on(figures, link_of_freedom(model, model.count.dofs + mode))) {
+        mode_positions(figures)[mode] += interval * mode_velocities(figures)[mode];
+      }
+      return;
+    }
     if (const int tree = index - model.count.joints; tree >= 0) {
       const double mass = figures.space.composites[model.trees[tree].root].mass;
       Budget& budget = figures.space.budgets[tree];

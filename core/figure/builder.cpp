@@ -8,27 +8,6 @@
 namespace undula::tank::figure {
 namespace {
 
-template <class T>
-int size_of(const std::vector<T>& list) {
-  return static_cast<int>(list.size());
-}
-
-SolidModel make_solid(const LinkShape& shape, int link) {
-  const Pose frame{to_vec3(shape.position), to_quat(shape.orientation)};
-  if (shape.shape == Shape::box) {
-    const Vector half = 0.5 * to_vec3(shape.size);
-    return {ShapeKind::box, link, half, frame, 8 * half.x * half.y * half.z, length(half)};
-  }
-  const bool capsule = shape.shape == Shape::capsule;
-  const double cylinder = capsule ? shape.length : 0;
-  return {capsule ? ShapeKind::capsule : ShapeKind::sphere,
-          link,
-          {shape.radius, shape.radius, cylinder / 2},
-          frame,
-          pi * square(shape.radius) * (4 * shape.radius / 3 + cylinder),
-          shape.radius + cylinder / 2};
-}
-
 /// Appends a joint to the last link.
 void add_freedoms(const Joint& source, Freedom kind, const Vector& axis, FigureTables& tables) {
   LinkModel& link = tables.links.back();
@@ -199,6 +178,22 @@ void finish_tree(TreeModel& tree, const std::string& root_name, FigureTables& ta
 }
 
 }  // namespace
+
+SolidModel make_solid(const LinkShape& shape, int link) {
+  const Pose frame{to_vec3(shape.position), to_quat(shape.orientation)};
+  if (shape.shape == Shape::box) {
+    const Vector half = 0.5 * to_vec3(shape.size);
+    return {ShapeKind::box, link, half, frame, 8 * half.x * half.y * half.z, length(half)};
+  }
+  const bool capsule = shape.shape == Shape::capsule;
+  const double cylinder = capsule ? shape.length : 0;
+  return {capsule ? ShapeKind::capsule : ShapeKind::sphere,
+          link,
+          {shape.radius, shape.radius, cylinder / 2},
+          frame,
+          pi * square(shape.radius) * (4 * shape.radius / 3 + cylinder),
+          shape.radius + cylinder / 2};
+}
 
 Pose drawn_pose(const FigureTables& tables, int link) {
   Pose pose = tables.links[link].frame;

@@ -30,6 +30,9 @@ struct Figures {
   double pose_time = 0;
   double substep = 0;
   const Drag* drags = nullptr;
+  int contact_count = 0;
+  int hold_count = 0;
+  bool crowded = false;   ///< Whether contacts have found no room.
   bool engaged = false;   ///< Whether any constraint is in the solver.
   bool factored = false;  ///< Whether the mobility is that of the servos as they are.
 };

@@ -81,20 +81,21 @@ UNDULA_HOST_DEVICE Wrench host_load(const Figures& figures, int link) {
                            pose.position - origin_of(figures, link));
 }
 
+UNDULA_HOST_DEVICE Vector mean_force(const Push& push, double time, double h) {
+  return (max(0.0, min(push.stop - time, h) - max(push.start - time, 0.0)) / h) * push.force;
+}
+
 /// The mean of the timed forces over an interval, the host's loads, and the fluid's, which it also
 /// notes.
 UNDULA_HOST_DEVICE Wrench load_on(const Figures& figures, int link, double time, double h,
                                   const Wrench* loads) {
   const FigureModel& model = figures.model;
-  const FigureParameters& parameters = parameters_of(figures, link);
   Wrench total = host_load(figures, link);
   for (int i = 0; i < model.count.pushes; ++i) {
     const PushModel& target = model.pushes[i];
-    const Push& push = figures.state.pushes[i];
-    const double share = max(0.0, min(push.stop - time, h) - max(push.start - time, 0.0)) / h;
-    const Vector force = share * push.force;
+    const Vector force = mean_force(figures.state.pushes[i], time, h);
     if (target.link == link) {
-      const Vector point = carried(figures.space.poses[link], parameters.scale * target.point);
+      const Vector point = vertex_in_world(figures, link, target.vertex, target.point);
       total = total + acting_at({force, {}}, point - origin_of(figures, link));
     } else if (target.link < 0 && target.figure == model.links[link].figure) {
       total = total + share_of(figures, link, force);
@@ -146,11 +147,15 @@ UNDULA_TEAM_CALL void gather_forces(Gang& gang, const Figures& figures, double t
   });
 }
 
-/// Sums impulses on the shapes into one on each freedom.
+/// Sums impulses on the shapes into one on each freedom. Those on the modes are in the space.
 template <class Gang>
 UNDULA_TEAM_CALL void gather_impulses(Gang& gang, const Figures& figures, const Wrench* impulses,
                                       double* totals) {
-  gang.for_each(figures.model.count.dofs, [&](int dof) {
+  gang.for_each(freedoms_of(figures.model.count), [&](int dof) {
+    if (const int mode = dof - figures.model.count.dofs; mode >= 0) {
+      totals[dof] = figures.space.mode_impulses[mode];
+      return;
+    }
     const int link = figures.model.dofs[dof].link;
     const Range shapes = shapes_below(figures.model, link);
     const Vector origin = origin_of(figures, link);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "core/figure/builder.hpp"
@@ -10,13 +11,34 @@
 // Figures on the host, for setting worlds up and for single questions.
 namespace undula::tank::figure {
 
-/// As much of a gang (core/tank/gang.hpp) as poses and forces need.
+/// As much of a gang (core/tank/gang.hpp) as poses, forces and finding contacts need.
 struct HostGang {
   template <class Function>
   void for_each(int count, Function function) const {
     for (int i = 0; i < count; ++i) {
       function(i);
     }
+  }
+
+  template <class Function>
+  void once(Function function) const {
+    function();
+  }
+
+  template <class T>
+  T read(const T& place) const {
+    return place;
+  }
+
+  template <class Function>
+  double most(int count, Function function) const {
+    double found = 0;
+    for_each(count, [&](int i) { found = max<double>(found, function(i)); });
+    return found;
+  }
+
+  static std::int32_t add(std::int32_t& place, std::int32_t value) {
+    return std::exchange(place, place + value);
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/figure/figures.hpp"
+#include "core/figure/elastic.hpp"
 
 // From joint positions and velocities to those of links and shapes. Each link walks its own chain,
 // so the number of phases does not grow with the depth of a tree.
@@ -77,8 +77,19 @@ UNDULA_HOST_DEVICE void furnish(const Figures& figures, int index) {
                        is_on(figures, index) ? link.figure : -1,
                        parameters.scale * shape.half,
                        pose.position + parameters.scale * (rotation * shape.frame.position),
-                       rotation_matrix(pose.orientation * shape.frame.orientation)};
+                       rotation_matrix(pose.orientation * shape.frame.orientation),
+                       false,
+                       dress(figures, s, parameters.scale)};
   }
+}
+
+UNDULA_HOST_DEVICE void place_obstacle(const Figures& figures, int index) {
+  const SolidModel& shape = figures.model.shapes[index];
+  figures.space.shapes[index] = {shape.kind,           -1,
+                                 figures.figure_count, shape.half,
+                                 shape.frame.position, rotation_matrix(shape.frame.orientation),
+                                 shape.hollow,         dress(figures, index, shape.scale)};
+  figures.twists[index] = {};
 }
 
 UNDULA_HOST_DEVICE Twist motion_of(const Figures& figures, int link, const double* velocities) {
@@ -136,7 +147,10 @@ UNDULA_TEAM_CALL void place(Gang& gang, const Figures& figures) {
     }
     space.poses[link] = pose;
   });
-  gang.for_each(count, [&](int link) { furnish(figures, link); });
+  gang.for_each(count + figures.model.count.solids - figures.shape_count, [&](int index) {
+    index < count ? furnish(figures, index)
+                  : place_obstacle(figures, figures.shape_count + index - count);
+  });
   gang.for_each(count, [&](int link) {
     move_link(figures, link, figures.state.velocities, space.motions, space.twists);
     Inertia composite = space.inertias[link];

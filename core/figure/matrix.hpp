@@ -96,29 +96,43 @@ template <class Gang>
 UNDULA_TEAM_CALL void expand(Gang& gang, const Figures& figures, const double* inverse,
                              const double* start, double* result) {
   const FigureModel& model = figures.model;
-  gang.for_each(model.count.dofs, [&](int dof) {
-    const DofModel& own = model.dofs[dof];
+  gang.for_each(freedoms_of(model.count), [&](int dof) {
     double total = 0;
-    for (int i = own.row; i <= own.row + own.depth; ++i) {
-      total += inverse[i] * figures.space.reduced[model.chains[i]];
+    if (const int mode = dof - model.count.dofs; mode >= 0) {
+      total = figures.space.mode_mobilities[mode] * figures.space.reduced[dof];
+    } else {
+      const DofModel& own = model.dofs[dof];
+      for (int i = own.row; i <= own.row + own.depth; ++i) {
+        total += inverse[i] * figures.space.reduced[model.chains[i]];
+      }
     }
     result[dof] = start != nullptr ? start[dof] + total : total;
   });
 }
 
-/// The same plus `factor` times the change of velocity that some impulses make.
+/// Sets `reduced` to `factor` times R^T times some impulses.
 template <class Gang>
-UNDULA_TEAM_CALL void solve(Gang& gang, const Figures& figures, const double* inverse,
-                            double factor, const double* impulses, const double* start,
-                            double* result) {
+UNDULA_TEAM_CALL void reduce(Gang& gang, const Figures& figures, const double* inverse,
+                             double factor, const double* impulses) {
   const DofModel* dofs = figures.model.dofs;
-  gang.for_each(figures.model.count.dofs, [&](int dof) {
+  gang.for_each(freedoms_of(figures.model.count), [&](int dof) {
     double total = 0;
-    for (int below = dof; below < dofs[dof].end; ++below) {
-      total += inverse[dofs[below].row + dofs[dof].depth] * impulses[below];
+    if (const int mode = dof - figures.model.count.dofs; mode >= 0) {
+      total = figures.space.mode_mobilities[mode] * impulses[dof];
+    } else {
+      for (int below = dof; below < dofs[dof].end; ++below) {
+        total += inverse[dofs[below].row + dofs[dof].depth] * impulses[below];
+      }
     }
     figures.space.reduced[dof] = factor * total;
   });
+}
+
+/// Sets `result` to `start` plus `factor` times the change of velocity that the impulses make.
+template <class Gang>
+UNDULA_TEAM void solve(Gang& gang, const Figures& figures, const double* inverse, double factor,
+                       const double* impulses, const double* start, double* result) {
+  reduce(gang, figures, inverse, factor, impulses);
   expand(gang, figures, inverse, start, result);
 }
 

@@ -53,6 +53,8 @@ struct DofModel {
   int end;    ///< Past the last freedom whose chain holds it.
 };
 
+/// The links' shapes come first. Then come the obstacles and containers, and then the walls as
+/// planes; those have no link, their true size, and the world as their frame.
 struct SolidModel {
   ShapeKind kind;
   int link;
@@ -60,6 +62,38 @@ struct SolidModel {
   Pose frame;
   double volume;
   double radius;  ///< Of a sphere around it.
+  int mesh = -1;
+  int elastic = -1;
+  int fixture = -1;
+  bool hollow = false;
+  double scale = 1;  ///< Of a fixture's mesh.
+};
+
+struct VertexModel {
+  Vector outwards;  ///< The normal at rest; zero on a sheet.
+  bool clamped;
+};
+
+struct Edge {
+  int from;
+  int to;
+};
+
+/// A body with modes. The last two members are its places in a gang's space.
+struct ElasticModel {
+  int link;
+  int shape;
+  Range modes;
+  double lowest_eigenvalue;  ///< At unit modulus, density and scale.
+  int first_vertex;
+  int first_box;
+};
+
+struct ModeModel {
+  int elastic;
+  double stiffness_ratio;  ///< To the body's lowest mode.
+  double peak;             ///< The largest displacement of a vertex.
+  Vector mean;             ///< Over the volume; zero unless the body is fixed.
 };
 
 inline constexpr int max_base_dofs = 6;
@@ -84,6 +118,7 @@ struct FigureLayout {
   Range motors;  ///< In `shown_motors`.
   double mass;
   double largest_scale;  ///< That a fluid's lists have room for.
+  int elastic = -1;
 };
 
 /// One end of a joint's range, or a ball on a link against a wall.
@@ -116,11 +151,21 @@ struct PushModel {
   int figure;
   int link;  ///< -1 for the figure's centre of mass.
   Vector point;
+  int vertex = -1;  ///< Among the figure's.
 };
 
 struct LinkPoint {
   int link;
   Vector point;
+};
+
+/// What the contacts between shapes have room for. All are 0 if no two shapes can touch.
+struct ContactRoom {
+  int neighbours;  ///< Of one shape.
+  int candidates;  ///< Of one pair.
+  int contacts;    ///< With a place for each figure: see Touch.
+  int columns;     ///< Of one contact.
+  int holds;       ///< 0 without a fluid.
 };
 
 struct Counts {
@@ -133,13 +178,28 @@ struct Counts {
   int dofs;
   int entries;    ///< Of a joint-space matrix.
   int max_chain;  ///< Freedoms in the longest.
-  int shapes;
+  int shapes;     ///< Of links.
   int constraints;
   int fixtures;
   int drives;
   int motors;
   int pushes;
+  int bodies;  ///< The figures that are a `[[body]]`.
+  int solids;  ///< Shapes of any kind.
+  int meshes;
+  int elastics;
+  int modes;
+  int skin_vertices;  ///< Of all elastic bodies, as is the next.
+  int skin_boxes;
+  int substeps;  ///< That the scene fixes, or 0.
+  ContactRoom room;
 };
+
+/// The modes follow the joints' freedoms in every list of velocities or impulses, and follow their
+/// positions too.
+UNDULA_HOST_DEVICE int freedoms_of(const Counts& count) {
+  return count.dofs + count.modes;
+}
 
 /// Vectors on the host, and pointers in a backend.
 template <template <class> class Array>
@@ -159,6 +219,16 @@ struct Tables {
   Array<int> shown_dofs;
   Array<int> shown_motors;    ///< By figure.
   Array<LinkPoint> vertices;  ///< By link.
+
+  Array<ElasticModel> elastics;
+  Array<ModeModel> modes;
+  Array<MeshModel> meshes;
+  Array<Vector> mesh_points;
+  Array<VertexModel> mesh_vertices;
+  Array<Corners> triangles;
+  Array<Edge> edges;
+  Array<Bounds> boxes;
+  Array<double> mode_values;  ///< Shapes and strain probes.
 };
 
 template <class Visitor, class... Sets>
@@ -178,6 +248,15 @@ void for_each_table(Visitor&& visit, Sets&... sets) {
   visit(sets.shown_dofs...);
   visit(sets.shown_motors...);
   visit(sets.vertices...);
+  visit(sets.elastics...);
+  visit(sets.modes...);
+  visit(sets.meshes...);
+  visit(sets.mesh_points...);
+  visit(sets.mesh_vertices...);
+  visit(sets.triangles...);
+  visit(sets.edges...);
+  visit(sets.boxes...);
+  visit(sets.mode_values...);
 }
 
 template <class T>

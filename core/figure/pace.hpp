@@ -2,13 +2,15 @@
 
 #include "core/figure/constraints.hpp"
 #include "core/figure/motors.hpp"
+#include "core/figure/neighbours.hpp"
 
 namespace undula::tank {
 
-/// What the figures need of the coming time. Both numbers are infinite if the state is not finite.
+/// What the figures need of the coming time. The first two are infinite if the state is not finite.
 struct Pace {
-  double substeps;  ///< Not rounded, and possibly below 1.
-  double speed;     ///< A bound on the speed of their shapes' surfaces, m/s.
+  double substeps;           ///< Not rounded, and possibly below 1.
+  double speed;              ///< A bound on the speed of their shapes' surfaces, m/s.
+  double mode_substeps = 0;  ///< For the modes, which a fluid does not spare any.
 };
 
 namespace figure {
@@ -68,6 +70,48 @@ UNDULA_HOST_DEVICE double dof_substeps(const Figures& figures, int dof, double c
   return or_infinite(max(per_rate * rate, min(per_rate * root(swing), max_swing_substeps)));
 }
 
+/// Substeps in which no pair that may touch within `dt` closes by much. Leaves in
+/// `neighbour_counts` whether each shape belongs to such a pair.
+template <class Gang>
+UNDULA_TEAM_CALL double contact_substeps(Gang& gang, const Figures& figures, double dt) {
+  measure_shapes(gang, figures);
+  return gang.most(figures.shape_count, [&](int shape) {
+    double substeps = 0;
+    int found = 0;
+    for (int other = 0; other < figures.model.count.solids; ++other) {
+      const int first = min(shape, other);
+      const int second = max(shape, other);
+      if (are_near<Gang>(figures, first, second, dt)) {
+        found = 1;
+        substeps = max(substeps, pair_travel(figures, first, second, dt) /
+                                     (max_travel * pair_size(figures, first, second)));
+      }
+    }
+    figures.space.neighbour_counts[shape] = found;
+    return substeps;
+  });
+}
+
+/// Substeps that follow a body's lowest mode, unless it is stiff, or quiet and left alone.
+UNDULA_HOST_DEVICE double mode_substeps(const Figures& figures, int elastic, double dt) {
+  const FigureModel& model = figures.model;
+  const ElasticModel& body = model.elastics[elastic];
+  const Material& material = figures.state.materials[elastic];
+  if (material.stiff != 0 || !is_on(figures, body.link)) {
+    return 0;
+  }
+  const Vector held = modal_energy(figures, body);
+  const Twist& motion = figures.space.motions[body.link];
+  const double kinetic = power(momentum(figures.space.inertias[body.link], motion), motion) / 2;
+  bool quiet = tree_of(figures, body.link).free && held.x + held.y <= quiet_share * kinetic &&
+               figures.state.inputs[model.links[body.link].figure].pressed == 0 &&
+               (model.count.room.contacts == 0 || figures.space.neighbour_counts[body.shape] == 0);
+  for (int i = 0; i < model.count.pushes; ++i) {
+    quiet = quiet && model.pushes[i].link != body.link;
+  }
+  return quiet ? 0 : dt * material.frequency / max_mode_turn;
+}
+
 }  // namespace figure
 
 /// Looks `dt` ahead of `time`, at figures that are placed. It foresees drives and forces.
@@ -76,7 +120,7 @@ UNDULA_TEAM_CALL Pace pace(Gang& gang, const Figures& figures, double time, doub
   using namespace figure;
   const FigureModel& model = figures.model;
   const Space& space = figures.space;
-  if (model.count.dofs == 0) {
+  if (freedoms_of(model.count) == 0) {
     return {};
   }
   gather_forces(gang, figures, time, dt, nullptr);
@@ -99,6 +143,9 @@ UNDULA_TEAM_CALL Pace pace(Gang& gang, const Figures& figures, double time, doub
         -dt * opening(figures, constraint, row, figures.state.velocities, space.motions);
     return travel > row.gap ? travel / (max_travel * size_of(figures, constraint)) : 0.0;
   }));
+  if (model.count.room.contacts > 0) {
+    substeps = max(substeps, contact_substeps(gang, figures, dt));
+  }
   const double speed = gang.most(model.count.shapes, [&](int shape) {
     const int link = model.shapes[shape].link;
     const double radius = parameters_of(figures, link).scale * model.shapes[shape].radius;
@@ -107,13 +154,18 @@ UNDULA_TEAM_CALL Pace pace(Gang& gang, const Figures& figures, double time, doub
     };
     const Vector arm = arm_of(figures, shape);
     const Chain chain = chain_to(model, model.links[link].last_dof);
-    double total = surface_speed(figures.twists[shape]);
+    double total = length(figures.twists[shape].linear) + extent_of(figures, shape).swirl;
     for (int i = 0; i < chain.length; ++i) {
       total += changes[chain.dofs[i]] * surface_speed(seen_at(space.axes[chain.dofs[i]], arm));
     }
     return is_on(figures, link) ? or_infinite(total) : 0;
   });
-  return {substeps, speed};
+  if (model.count.elastics == 0) {
+    return {substeps, speed};
+  }
+  return {substeps, speed, gang.most(model.count.elastics, [&](int elastic) {
+            return mode_substeps(figures, elastic, dt);
+          })};
 }
 
 }  // namespace undula::tank

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/figure/modes.hpp"
 #include "core/figure/pace.hpp"
 #include "core/figure/settle.hpp"
 #include "core/figure/solver.hpp"
+#include "core/figure/surges.hpp"
 
 // A step of a world's figures, by leapfrog: velocities change at the poses of the middle of each
 // substep. With placed figures, and `pace` to choose h:
@@ -29,7 +31,8 @@ UNDULA_TEAM_CALL void begin_step(Gang& gang, Figures& figures, double time, doub
 
 /// Starts the substep from `time` to `time + h`. The viscous force on a shape is its load, less its
 /// drag times the change of its twist. Both are null without a fluid; with one the drags must last
-/// until `end_substep`, and `twists` is left as it would end if no pressure acted.
+/// until `end_substep`, and `twists` is left as it would end if no pressure acted, and elastic
+/// bodies must have been deformed.
 template <class Gang>
 UNDULA_TEAM_CALL void begin_substep(Gang& gang, Figures& figures, double time, double h,
                                     const Wrench* loads, const Drag* drags) {
@@ -40,29 +43,49 @@ UNDULA_TEAM_CALL void begin_substep(Gang& gang, Figures& figures, double time, d
   gather_forces(gang, figures, time, h, loads);
   assemble(gang, figures, h, drags);
   aim_motors(gang, figures, time, figures.pose_time, h);
+  if (figures.model.count.modes > 0) {
+    load_modes(gang, figures, time, h);
+  }
   figures.engaged = survey(gang, figures, h);
-  if (loads != nullptr) {
+  const bool wet = loads != nullptr;
+  const bool touchable = figures.model.count.room.contacts > 0;
+  if (wet) {
     // Only the first guess of which constraints act depends on this.
-    gang.for_each(figures.model.count.dofs, [&](int dof) {
+    gang.for_each(freedoms_of(figures.model.count), [&](int dof) {
       figures.state.pressures[dof] *= min(1.0, carry_over(figures, h));
     });
-    figures.engaged =
-        reconsider(gang, figures, figures.state.velocities, figures.space.motions, true);
   }
-  resolve(gang, figures);
-  if (loads != nullptr) {
+  for (int search = 1;; ++search) {
+    if (touchable) {
+      const int found = search == 1 ? find_contacts(gang, figures, h, wet)
+                                    : search_contacts(gang, figures, h, wet);
+      figures.crowded = figures.crowded || found < 0;
+      figures.contact_count = max(found, 0);
+      figures.engaged = survey_contacts(gang, figures, h) || figures.engaged;
+    }
+    if (wet) {
+      figures.engaged =
+          reconsider(gang, figures, figures.state.velocities, figures.space.motions, true);
+    }
+    resolve(gang, figures);
+    if (!touchable || search == max_searches || !widen_margins(gang, figures, h)) {
+      break;
+    }
+  }
+  if (wet) {
     linearise(gang, figures);
   }
 }
 
 /// How impulses on the shapes change their twists: linear, symmetric and positive semi-definite.
+/// The changes of all freedoms are left in `expected`.
 template <class Gang>
 UNDULA_TEAM_CALL void respond(Gang& gang, const Figures& figures, const Wrench* impulses,
                               Twist* changes) {
   using namespace figure;
   const Space& space = figures.space;
   gather_impulses(gang, figures, impulses, space.impulses);
-  solve(gang, figures, space.response, 1, space.impulses, nullptr, space.expected);
+  solve_held(gang, figures, 1, space.impulses, nullptr, space.expected);
   try_velocities(gang, figures, space.expected, changes);
 }
 
@@ -73,7 +96,7 @@ template <class Gang>
 UNDULA_TEAM void accept_pressure(Gang& gang, const Figures& figures, const Wrench* impulses) {
   const Space& space = figures.space;
   gather_impulses(gang, figures, impulses, figures.state.pressures);
-  solve(gang, figures, space.response, 1, figures.state.pressures, space.unloaded, space.expected);
+  solve_held(gang, figures, 1, figures.state.pressures, space.unloaded, space.expected);
 }
 
 UNDULA_HOST_DEVICE Vector contact_impulse(const Figures& figures, int figure) {
@@ -86,7 +109,19 @@ UNDULA_HOST_DEVICE Vector contact_impulse(const Figures& figures, int figure) {
       total += figures.state.reactions[i] * model.walls[model.constraints[i].wall].axes;
     }
   }
+  for (int i = 0; i < figures.contact_count; ++i) {
+    const Contact& contact = figures.space.contacts[i];
+    const int sign = (figures.shapes[contact.shapes[0]].figure == figure ? 1 : 0) -
+                     (figures.shapes[contact.shapes[1]].figure == figure ? 1 : 0);
+    total += static_cast<double>(sign) * (contact.reaction * contact.axes);
+  }
   return total;
+}
+
+/// Of a joint's freedom or a mode, if it moved alone.
+UNDULA_HOST_DEVICE double inertia_of(const Figures& figures, int freedom) {
+  const int mode = freedom - figures.model.count.dofs;
+  return mode < 0 ? own_inertia(figures, freedom) : 1 / square(figures.space.mode_mobilities[mode]);
 }
 
 /// Of pressure, viscosity and buoyancy, with the substep's final motions as the trial ones.
@@ -113,22 +148,22 @@ UNDULA_TEAM_CALL bool revise(Gang& gang, Figures& figures, const Wrench* impulse
                              bool may_engage = true) {
   using namespace figure;
   const Space& space = figures.space;
-  const int dofs = figures.model.count.dofs;
+  const int dofs = freedoms_of(figures.model.count);
   accept_pressure(gang, figures, impulses);
   try_velocities(gang, figures, space.expected);
   figures.engaged = reconsider(gang, figures, space.expected, space.trial_motions, may_engage);
   resolve(gang, figures);
-  const auto counts = [&](int dof) { return is_on(figures, figures.model.dofs[dof].link); };
+  const auto counts = [&](int dof) { return is_on(figures, link_of_freedom(figures.model, dof)); };
   // Twice a kinetic energy each. The last term keeps rounding from counting when nothing acts.
   const double miss = gang.most(dofs, [&](int dof) {
     const double error = counts(dof) ? space.solved[dof] - space.expected[dof] : 0;
-    return own_inertia(figures, dof) * square(error);
+    return inertia_of(figures, dof) * square(error);
   });
   const double size = gang.most(dofs, [&](int dof) {
     if (!counts(dof)) {
       return 0.0;
     }
-    const double inertia = own_inertia(figures, dof);
+    const double inertia = inertia_of(figures, dof);
     const double velocity = figures.state.velocities[dof];
     return (square(figures.substep * space.applied[dof]) + square(figures.state.pressures[dof])) /
                inertia +
@@ -167,13 +202,20 @@ UNDULA_TEAM_CALL void end_substep(Gang& gang, Figures& figures, const Wrench* im
     gang.for_each(count.figures, [&](int figure) {
       state.contact_impulses[figure] += contact_impulse(figures, figure);
     });
-    depth = gang.most(count.constraints, [&](int index) {
-      return is_contact(figures.model.constraints[index]) ? -figures.space.rows[index].gap : 0.0;
+    depth = gang.most(row_count(figures), [&](int index) {
+      const bool limit = index < count.constraints && !is_contact(figures.model.constraints[index]);
+      return limit ? 0.0 : -figures.space.rows[index].gap;
     });
   }
+  if (count.room.contacts > 0) {
+    keep_touches(gang, figures, count.figures + figures.contact_count);
+  }
+  if (count.modes > 0) {
+    record_strain(gang, figures, next + count.dofs);
+  }
   gang.for_each(count.trees, [&](int tree) { book(figures, tree, next); });
-  gang.for_each(count.dofs, [&](int dof) {
-    if (is_on(figures, figures.model.dofs[dof].link)) {
+  gang.for_each(freedoms_of(count), [&](int dof) {
+    if (is_on(figures, link_of_freedom(figures.model, dof))) {
       state.changes[dof] = next[dof] - state.velocities[dof];
       state.velocities[dof] = next[dof];
     }

@@ -21,6 +21,11 @@ UNDULA_HOST_DEVICE Centre centre_of(const Figures& figures, int figure) {
     total.position += inertia.moment + inertia.mass * (origin_of(figures, link) - origin);
     total.velocity += momentum(inertia, figures.space.motions[link]).force;
   }
+  if (layout.elastic >= 0) {
+    const ElasticModel& body = figures.model.elastics[layout.elastic];
+    total.position += mass * sway_of(figures, body, mode_positions(figures));
+    total.velocity += mass * sway_of(figures, body, mode_velocities(figures));
+  }
   const double share = mass > 0 ? 1 / mass : 0;
   return {origin + share * total.position, share * total.velocity};
 }
@@ -108,10 +113,10 @@ UNDULA_HOST_DEVICE void forget_past(const Figures& figures, int figure, bool mov
   for (int index = layout.trees.first; index < layout.trees.end; ++index) {
     const TreeModel& tree = model.trees[index];
     state.surpluses[index] = 0;
-    for (int dof = tree.dofs.first; dof < tree.dofs.end; ++dof) {
+    for_each_freedom(model, tree, [&](int dof) {
       state.changes[dof] = 0;
       state.pressures[dof] = moved ? 0 : state.pressures[dof];
-    }
+    });
     for (int i = tree.constraints.first; i < tree.constraints.end && moved; ++i) {
       state.reactions[i] = {};
     }

@@ -16,6 +16,22 @@ UNDULA_HOST_DEVICE Vec3<double> half_extent(const PlacedShape& shape) {
   return {along(shape.rotation.x), along(shape.rotation.y), along(shape.rotation.z)};
 }
 
+/// The same box by its corners, for any shape, with a sheet's thickness on the grid.
+UNDULA_HOST_DEVICE Bounds bounds_of(const PlacedShape& shape, double cell) {
+  PlacedShape box = shape;
+  if (shape.kind == ShapeKind::plane || shape.hollow) {
+    box.kind = ShapeKind::sphere;
+    box.half = {largest<float>, largest<float>, 0};
+  } else if (shape.skin != nullptr) {
+    const Bounds own = shape.skin->boxes[1];
+    const double padding = shape.skin->mesh->sheet ? cell * fluid_settings::least_thickness / 2 : 0;
+    box.kind = ShapeKind::box;
+    box.centre += (shape.skin->scale / 2) * (shape.rotation * (own.low + own.high));
+    box.half = (shape.skin->scale / 2) * (own.high - own.low) + padding * Vec3<double>{1, 1, 1};
+  }
+  return {box.centre - half_extent(box), box.centre + half_extent(box)};
+}
+
 /// Leaves 0 in `band_of` for each cell of the band, and -1 elsewhere.
 template <class Gang, class Real>
 UNDULA_TEAM_CALL void mark_band(Gang& gang, const FluidWorld<Real>& fluid,
@@ -29,8 +45,7 @@ UNDULA_TEAM_CALL void mark_band(Gang& gang, const FluidWorld<Real>& fluid,
     if (shape.figure < 0) {
       continue;
     }
-    const Vec3<double> centre = shape.centre - model.corner;
-    const Vec3<double> half = half_extent(shape);
+    const Bounds bounds = bounds_of(shape, model.cell);
     Cell low{};
     Cell count{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -39,13 +54,16 @@ UNDULA_TEAM_CALL void mark_band(Gang& gang, const FluidWorld<Real>& fluid,
         return static_cast<int>(
             min<double>(model.grid.size[axis], max(0.0, coordinate / model.cell + 0.5)));
       };
-      const double extent = component(half, axis) + reach;
-      low.at[axis] = centres_below(component(centre, axis) - extent);
-      count.at[axis] = centres_below(component(centre, axis) + extent) - low.at[axis];
+      low.at[axis] = centres_below(component(bounds.low - model.corner, axis) - reach);
+      count.at[axis] =
+          max(0, centres_below(component(bounds.high - model.corner, axis) + reach) - low.at[axis]);
     }
     gang.for_each_point(count.at[0], count.at[1], count.at[2], [&](int i, int j, int k) {
       const Cell cell{{low.at[0] + i, low.at[1] + j, low.at[2] + k}};
-      if (signed_distance(shape, point_in(model, cell, 0.5, 0.5, 0.5)) < reach) {
+      const Vec3<double> point = point_in(model, cell, 0.5, 0.5, 0.5);
+      if (shape.skin != nullptr
+              ? MeshGauge<Gang>(shape, model.cell).is_within(point, fluid_settings::band_width)
+              : signed_distance(shape, point) < reach) {
         band_of[index_of(model.grid, cell.at[0], cell.at[1], cell.at[2])] = 0;
       }
     });
@@ -88,6 +106,11 @@ UNDULA_TEAM_CALL int list_band(Gang& gang, const FluidWorld<Real>& fluid) {
   return total;
 }
 
+UNDULA_HOST_DEVICE double vibration_along(const PlacedShape& shape, const MeshPoint& point,
+                                          int axis) {
+  return component(shape.rotation * vibration_at(shape.skin, point), axis);
+}
+
 template <class Gang, class Real>
 UNDULA_TEAM_CALL void cover_band(Gang& gang, const FluidWorld<Real>& fluid,
                                  const Substep& substep) {
@@ -97,7 +120,15 @@ UNDULA_TEAM_CALL void cover_band(Gang& gang, const FluidWorld<Real>& fluid,
   }
   gang.for_each(substep.band_count, [&](int b) {
     BandCell& entry = space.band[b];
-    const CellCover cover = cover_of(*fluid.model, substep.shapes, entry.cell);
+    FaceFoot feet[anchors_per_cell];
+    const CellCover cover = cover_of<Gang>(*fluid.model, substep.shapes, entry.cell, feet);
+    for (int i = 0; i < anchors_per_cell && fluid.model->elastic_shapes > 0; ++i) {
+      const int owner = i == centre_anchor ? cover.centre.shape : cover.faces[i].shape;
+      const MeshPoint point = feet[i].shape == owner ? feet[i].point : MeshPoint{};
+      anchor_of(space, b, i) = {
+          point, owner, i == centre_anchor ? 0 : vibration_along(substep.shapes[owner], point, i),
+          0, 0};
+    }
     for (int axis = 0; axis < 3; ++axis) {
       entry.distance[axis] = static_cast<float>(cover.faces[axis].distance);
       entry.owner[axis] = static_cast<std::int16_t>(cover.faces[axis].shape);

@@ -2,6 +2,7 @@
 
 #include "core/fluid/band.hpp"
 #include "core/fluid/by_shape.hpp"
+#include "core/fluid/mode_faces.hpp"
 #include "core/fluid/multigrid.hpp"
 #include "core/sampling/phases.hpp"
 
@@ -40,9 +41,10 @@ UNDULA_TEAM_CALL int list_faces(Gang& gang, const FluidWorld<Real>& fluid, const
                        list, place);
 }
 
-/// Fills in `substep` but for its length. False if the band or the faces do not fit.
+/// What any coupling needs. False if the band or the faces do not fit.
 template <class Gang, class Real>
-UNDULA_TEAM bool find_geometry(Gang& gang, const FluidWorld<Real>& fluid, Substep& substep) {
+UNDULA_TEAM bool find_faces_and_levels(Gang& gang, const FluidWorld<Real>& fluid,
+                                       Substep& substep) {
   const FluidModel& model = *fluid.model;
   const FluidSpace<Real>& space = *fluid.space;
   if (substep.figure_count > 0) {
@@ -60,14 +62,26 @@ UNDULA_TEAM bool find_geometry(Gang& gang, const FluidWorld<Real>& fluid, Subste
     return true;
   }
   substep.face_count = list_faces(gang, fluid, substep);
-  if (substep.face_count > model.capacity.faces) {
+  return substep.face_count <= model.capacity.faces &&
+         space.face_ranges.shapes[model.elastic_shapes] <= model.elastic_faces;
+}
+
+/// Fills in `substep` but for its length. False if the band or the faces do not fit.
+template <class Gang, class Real>
+UNDULA_TEAM bool find_geometry(Gang& gang, const FluidWorld<Real>& fluid, Substep& substep) {
+  const FluidModel& model = *fluid.model;
+  const FluidSpace<Real>& space = *fluid.space;
+  if (!find_faces_and_levels(gang, fluid, substep)) {
     return false;
   }
   substep.sample_count = substep.face_count;
-  if (model.sampled != 0) {
+  if (model.sampled != 0 && substep.figure_count > 0) {
     substep.sample_count = sample_faces(gang, substep.shapes, model.shape_count, space.faces,
                                         space.face_ranges.shapes, model.rule, space.sampling);
     cut_into_pieces(gang, model, space.sample_ranges);
+  }
+  if (model.elastic_shapes > 0) {
+    form_mode_rows(gang, fluid, substep);
   }
   return true;
 }

@@ -13,8 +13,16 @@ namespace undula::tank {
 namespace {
 
 /// The volume of all that lies within `margin` of a shape, or at least -`margin` inside it. A box's
-/// edges are left square, which errs on the large side for a positive margin.
+/// edges are left square, which errs on the large side for a positive margin. A mesh has Steiner's
+/// formula, which errs the same way where it is not convex.
 double volume_within(const PlacedShape& shape, double margin) {
+  if (shape.skin != nullptr) {
+    const MeshModel& mesh = *shape.skin->mesh;
+    const double scale = shape.skin->scale;
+    const double layer = (mesh.sheet ? 2 : 1) * square(scale) * mesh.area * margin;
+    const double rounding = (scale * mesh.curvature + 4 * pi / 3 * margin) * square(margin);
+    return std::max(0.0, scale * square(scale) * mesh.volume + layer + (margin > 0 ? rounding : 0));
+  }
   const auto grown = [&](double half) { return std::max(0.0, half + margin); };
   if (shape.kind == ShapeKind::box) {
     return 8 * grown(shape.half.x) * grown(shape.half.y) * grown(shape.half.z);
@@ -29,13 +37,28 @@ void size_lists(std::span<const PlacedShape> shapes, const Fluid& fluid, FluidMo
   const double radius = fluid_settings::cell_radius * fluid.cell;
   const double cell_volume = fluid.cell * square(fluid.cell);
   const double cells = cell_count(model.grid);
+  const auto [x, y, z] = fluid.size;
   double band = 0;
   double cut = 0;
+  double elastic_cut = 0;
   double array_cells = 0;
-  for (const PlacedShape& shape : shapes) {
-    band += volume_within(shape, fluid_settings::band_width * fluid.cell + radius) / cell_volume;
-    cut += (volume_within(shape, 2 * radius) - volume_within(shape, -2 * radius)) / cell_volume;
+  for (int index = 0; index < std::ssize(shapes); ++index) {
+    const PlacedShape& shape = shapes[index];
+    const bool sheet = shape.skin != nullptr && shape.skin->mesh->sheet;
+    const double padding = sheet ? fluid.cell * fluid_settings::least_thickness / 2 : 0;
+    const double reach = fluid_settings::band_width * fluid.cell + radius + padding;
+    const bool plane = shape.kind == ShapeKind::plane;
+    band += plane || shape.hollow ? cells : volume_within(shape, reach) / cell_volume;
+    cut +=
+        (plane ? 4 * radius * (x * y + y * z + z * x)
+               : volume_within(shape, 2 * radius + padding) - volume_within(shape, -2 * radius)) /
+        cell_volume;
     array_cells += model.sampled != 0 ? most_array_cells(shape, fluid.cell, fluid.stride) : 0;
+    if (shape.skin != nullptr && shape.skin->mesh->mode_count > 0) {
+      model.elastic_shapes = index + 1;
+      model.mode_stride = std::max(model.mode_stride, shape.skin->mesh->stride);
+      elastic_cut = cut;
+    }
   }
   // That shell is twice as thick as the layer of cut cells, whose cells have up to six faces each.
   const double faces = std::min(sides * cells, sides * cut / 2);
@@ -48,6 +71,7 @@ void size_lists(std::span<const PlacedShape> shapes, const Fluid& fluid, FluidMo
                     fluid.source, fluid.cell));
   }
   model.max_band = static_cast<int>(std::ceil(std::min(band, cells)));
+  model.elastic_faces = static_cast<int>(std::ceil(std::min(faces, sides * elastic_cut / 2)));
   model.capacity = {static_cast<int>(std::ceil(faces)), model.shape_count,
                     static_cast<int>(array_cells)};
   constexpr int capacity_per_piece = 2048;
@@ -88,11 +112,6 @@ FluidModel make_fluid_model(const Fluid& fluid, std::span<const PlacedShape> lar
   model.shape_count = static_cast<int>(largest_shapes.size());
   size_lists(largest_shapes, fluid, model);
   return model;
-}
-
-double thickness_of(const PlacedShape& shape) {
-  return 2 * (shape.kind == ShapeKind::box ? std::min({shape.half.x, shape.half.y, shape.half.z})
-                                           : shape.half.x);
 }
 
 }  // namespace undula::tank

@@ -13,7 +13,4 @@ namespace undula::tank {
 /// matter. Throws InputError if the grid is too large to index.
 FluidModel make_fluid_model(const Fluid& fluid, std::span<const PlacedShape> largest_shapes);
 
-/// The least distance across a shape, in m.
-double thickness_of(const PlacedShape& shape);
-
 }  // namespace undula::tank

@@ -2,6 +2,7 @@
 
 #include "core/fluid/band.hpp"
 #include "core/fluid/by_shape.hpp"
+#include "core/fluid/mode_faces.hpp"
 #include "core/fluid/momentum.hpp"
 
 // Everything but pressure that passes between the fluid and the figures. A solid face holds its
@@ -16,6 +17,16 @@ UNDULA_HOST_DEVICE double shape_velocity(const FluidModel& model, const PlacedSh
   const int owner = entry.owner[axis];
   return component(velocity_at(shapes[owner], twists[owner], face_centre(model, entry.cell, axis)),
                    axis);
+}
+
+/// With the modes' part, at the start of the substep.
+template <class Real>
+UNDULA_HOST_DEVICE double wall_velocity(const FluidWorld<Real>& fluid, const Substep& substep,
+                                        const Twist* twists, int band, int axis) {
+  const double rigid =
+      shape_velocity(*fluid.model, substep.shapes, twists, fluid.space->band[band], axis);
+  return fluid.model->elastic_shapes > 0 ? rigid + anchor_of(*fluid.space, band, axis).velocity
+                                         : rigid;
 }
 
 /// How far advection treats the walls as slippery: 0 while the grid resolves their boundary layers,
@@ -62,7 +73,7 @@ UNDULA_TEAM_CALL void move_solid_faces(Gang& gang, const FluidWorld<Real>& fluid
       if (now + before == 0) {
         continue;
       }
-      const double wall = shape_velocity(*fluid.model, substep.shapes, twists, entry, axis);
+      const double wall = wall_velocity(fluid, substep, twists, b, axis);
       Real& velocity = fluid.velocity[axis][entry.index];
       if (before == all && now < all) {
         velocity =
@@ -93,7 +104,7 @@ UNDULA_HOST_DEVICE Surroundings surroundings_of(const FluidWorld<Real>& fluid,
   const double per_cell = 1 / fluid.model->cell;
   const double viscosity = kinematic_viscosity(fluid) * per_cell;
   const double own = entry.distance[axis];
-  double stiffness = own > 0 ? 0 : 1 / fluid_settings::least_wall_distance - 1;
+  double stiffness = 0;
   Surroundings found{};
   for (int side = 0; side < sides; ++side) {
     const int along = side / 2;
@@ -123,6 +134,8 @@ UNDULA_HOST_DEVICE Surroundings surroundings_of(const FluidWorld<Real>& fluid,
       stiffness += 1 / max(distance, fluid_settings::least_wall_distance) - 1;
     }
   }
+  const double outside = min(1.0, max(0.0, own / fluid_settings::wall_blend));
+  stiffness = outside * stiffness + (1 - outside) * (1 / fluid_settings::least_wall_distance - 1);
   found.pull = stiffness * viscosity * per_cell;
   return found;
 }
@@ -158,7 +171,7 @@ UNDULA_HOST_DEVICE NodeLoad pull_face(const FluidWorld<Real>& fluid, const Subst
     return load;
   }
   const Surroundings around = surroundings_of(fluid, entry, axis, slip);
-  const double wall = shape_velocity(*fluid.model, substep.shapes, space.old_twists, entry, axis);
+  const double wall = wall_velocity(fluid, substep, space.old_twists, node.band, axis);
   const double relative = fluid.velocity[axis][c] - wall;
   Real& tendency = tendency_of(space, axis)[c];
   // A slippery wall carries the slip of the faces around. Slivers also mix with those, since the
@@ -204,6 +217,11 @@ UNDULA_TEAM_CALL int exchange_momentum(Gang& gang, const FluidWorld<Real>& fluid
   add_up_pieces(gang, fluid, space.node_ranges, [&](int index) {
     WallNode& node = space.nodes[index];
     const NodeLoad load = pull_face(fluid, substep, node);
+    if (model.elastic_shapes > 0) {
+      Anchor& anchor = anchor_of(space, node.band, node.axis);
+      anchor.acceleration = load.acceleration;
+      anchor.drag = load.drag;
+    }
     const BandCell& entry = space.band[node.band];
     const Vec3<double> along = unit_vector(node.axis);
     const Vec3<double> about = cross(
@@ -236,6 +254,9 @@ UNDULA_TEAM_CALL int exchange_momentum(Gang& gang, const FluidWorld<Real>& fluid
       }
     }
   });
+  if (model.elastic_shapes > 0) {
+    rub_modes(gang, fluid, substep);
+  }
   return node_count;
 }
 
@@ -250,9 +271,12 @@ UNDULA_TEAM_CALL void follow_shapes(Gang& gang, const FluidWorld<Real>& fluid,
     const WallNode& node = space.nodes[index];
     const BandCell& entry = space.band[node.band];
     if (node.pull > 0) {
-      const double change =
-          shape_velocity(model, substep.shapes, twists, entry, node.axis) -
-          shape_velocity(model, substep.shapes, space.old_twists, entry, node.axis);
+      double change = shape_velocity(model, substep.shapes, twists, entry, node.axis) -
+                      wall_velocity(fluid, substep, space.old_twists, node.band, node.axis);
+      if (model.elastic_shapes > 0) {
+        change += vibration_along(substep.shapes[entry.owner[node.axis]],
+                                  anchor_of(space, node.band, node.axis).point, node.axis);
+      }
       fluid.velocity[node.axis][entry.index] += static_cast<Real>(node.pull * change);
     }
   });

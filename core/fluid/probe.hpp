@@ -22,10 +22,12 @@ template <class Gang, class Real>
 UNDULA_TEAM_CALL void probe_faces(Gang& gang, const FluidWorld<Real>& fluid, const Figures& figures,
                                   double* out) {
   const FluidSpace<Real>& space = *fluid.space;
-  Substep substep{figures.shapes, figures.figure_count};
+  Substep substep = substep_of(*fluid.model, figures, 0);
+  figure::deform(gang, figures);
   const int count = find_geometry(gang, fluid, substep) ? substep.face_count : 0;
   if (count > 0) {
-    find_face_velocities(gang, fluid, substep, figures.twists, space.face_values);
+    find_face_velocities(gang, fluid, substep, figures.twists, figures.state.velocities,
+                         space.face_values);
   }
   gang.for_each(fluid.model->capacity.faces, [&](int f) {
     double* values = out + std::int64_t{values_per_face} * f;

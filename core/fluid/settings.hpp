@@ -22,6 +22,10 @@ inline constexpr int fraction_steps = 128;
 /// slivers would let a small flux become a large velocity.
 inline constexpr int least_fraction = 8;
 
+/// A surface that is more nearly parallel to a face than this counts as tilted this much, outwards.
+/// The face would otherwise jump from solid to open, at a distance that rounding decides.
+inline constexpr double least_slope = 1.0 / 32;
+
 /// Cells whose centres are nearer than this to a figure, or inside it, make up the band. It holds
 /// every face whose stencil touches a cut or solid one.
 inline constexpr double band_width = 2;
@@ -31,6 +35,10 @@ inline constexpr double cell_radius = 0.9;
 
 /// The wall is never taken to be nearer to a face's centre than this, which bounds its pull.
 inline constexpr double least_wall_distance = 0.05;
+
+/// Within this of the wall, the pull on a face's centre blends into that on one inside. Along a
+/// side that lies in the centres, rounding would otherwise choose between them.
+inline constexpr double wall_blend = 0.005;
 
 /// Up to this Reynolds number, by the cell and the fastest flow, the grid resolves boundary layers.
 /// Beyond it advection lets the flow slide past walls: the limiter would otherwise add a skin

@@ -16,7 +16,7 @@ UNDULA_TEAM void apply_forces(Gang& gang, const FluidWorld<Real>& fluid, Substep
                               Figures& figures, double time) {
   const double last = fluid.state->last_substep;
   const auto lead = static_cast<Real>(last > 0 ? min(1.0, substep.h / (2 * last)) : 0);
-  if (figures.figure_count > 0) {
+  if (substep.figure_count > 0) {
     substep.slip = slip_share(fluid);
     move_solid_faces(gang, fluid, substep, figures.twists);
   }
@@ -24,7 +24,7 @@ UNDULA_TEAM void apply_forces(Gang& gang, const FluidWorld<Real>& fluid, Substep
   for (int axis = 0; axis < 3; ++axis) {
     find_tendency(gang, fluid, axis, lead);
   }
-  if (figures.figure_count > 0) {
+  if (substep.figure_count > 0) {
     substep.node_count = exchange_momentum(gang, fluid, substep);
     begin_substep(gang, figures, time, substep.h, fluid.space->wrenches, fluid.space->drags);
   }
@@ -44,7 +44,7 @@ UNDULA_TEAM WorldStatus apply_pressure(Gang& gang, const FluidWorld<Real>& fluid
       return outcome.finite ? WorldStatus::unconverged : WorldStatus::non_finite;
     }
     substep.iterations += outcome.iterations;
-    if (figures.figure_count == 0) {
+    if (substep.figure_count == 0) {
       break;
     }
     find_face_impulses(gang, fluid, substep, fluid.pressure);
@@ -63,8 +63,9 @@ UNDULA_TEAM WorldStatus apply_pressure(Gang& gang, const FluidWorld<Real>& fluid
 template <class Gang, class Real>
 UNDULA_TEAM void finish_substep(Gang& gang, const FluidWorld<Real>& fluid, const Substep& substep,
                                 Figures& figures, double interval, double speed) {
-  if (figures.figure_count > 0) {
+  if (substep.figure_count > 0) {
     end_substep(gang, figures, fluid.space->wrenches, interval);
+    figure::deform(gang, figures);
     follow_shapes(gang, fluid, substep, figures.twists);
   }
   gang.once([&] {

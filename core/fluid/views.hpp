@@ -21,6 +21,9 @@ inline constexpr int sort_runs = 256;
 /// The most numbers that a total by shape carries: a wrench and a triangle of a Drag.
 inline constexpr int total_width = 27;
 
+/// A total for each mode is added up in this many pieces.
+inline constexpr int mode_pieces = 32;
+
 struct FluidModel {
   Grid grid;
   int level_count;      ///< 0 without a fluid.
@@ -37,6 +40,10 @@ struct FluidModel {
   int pieces;  ///< Into which each shape's faces are cut, so that several warps can add them up.
   int max_band;
   SamplingCapacity capacity;
+
+  int elastic_shapes;  ///< Up to the last that has modes; 0 if none has.
+  int elastic_faces;   ///< Room for the couple faces of those.
+  int mode_stride;     ///< The most modes of any, in whole blocks.
 };
 
 /// A world's numbers.
@@ -84,6 +91,19 @@ struct WallNode {
   double pull;  ///< The share of a change in the shape's velocity that it follows in one substep.
 };
 
+/// A band cell has an anchor for each of its low faces, and then one for its centre.
+inline constexpr int anchors_per_cell = 4;
+inline constexpr int centre_anchor = 3;
+
+/// What a place in the band has to do with the modes of the shape that owns it.
+struct Anchor {
+  MeshPoint point;  ///< The nearest of that shape.
+  std::int32_t shape;
+  double velocity;      ///< Along the face's axis, at the start of the substep.
+  double acceleration;  ///< See NodeLoad, also for the next.
+  double drag;
+};
+
 /// Where each shape's items start in a list that is sorted by shape, and where each piece's do.
 struct ShapeRanges {
   std::int32_t* shapes;  ///< [shape + 1]
@@ -113,6 +133,11 @@ struct FluidSpace {
   Drag* drags;           ///< [shape]
   Twist* old_twists;     ///< [shape]
   Twist* changes;        ///< [shape]
+
+  // Only with elastic bodies.
+  Anchor* anchors;     ///< [band][anchors_per_cell]
+  float* mode_rows;    ///< [row][mode_stride]; see mode_faces.hpp.
+  double* mode_parts;  ///< [shape][mode_pieces][mode_stride][2]
 
   // Only with sampled coupling.
   SamplingSpace sampling;
@@ -166,6 +191,12 @@ void for_each_buffer(FluidSpace<Real>& space, const FluidModel& model, Visitor&&
   visit(space.drags, shapes);
   visit(space.old_twists, shapes);
   visit(space.changes, shapes);
+  if (model.elastic_shapes > 0) {
+    const std::int64_t stride = model.mode_stride;
+    visit(space.anchors, std::int64_t{anchors_per_cell} * model.max_band);
+    visit(space.mode_rows, (model.sampled != 0 ? 3 : 1) * stride * model.elastic_faces);
+    visit(space.mode_parts, 2 * stride * model.elastic_shapes * mode_pieces);
+  }
   if (model.sampled != 0) {
     for_each_array(space.sampling, model.capacity, visit);
     visit(space.sample_ranges.pieces, shapes * model.pieces + 1);
@@ -227,7 +258,7 @@ UNDULA_HOST_DEVICE FluidWorld<Real> bind_fluid(const FluidModel& model,
 /// What one substep has found. Every thread of the gang holds the same copy.
 struct Substep {
   const PlacedShape* shapes;
-  int figure_count;
+  int figure_count;  ///< With one for the obstacles.
   double h = 0;
   double slip = 0;  ///< See slip_share().
   double wet_cells = 0;
@@ -243,6 +274,11 @@ template <class Real>
 UNDULA_HOST_DEVICE Real* tendency_of(const FluidSpace<Real>& space, int axis) {
   const Level<Real>& finest = space.levels[0];
   return axis == 0 ? finest.solution : (axis == 1 ? finest.spare : space.direction);
+}
+
+template <class Real>
+UNDULA_HOST_DEVICE Anchor& anchor_of(const FluidSpace<Real>& space, int band, int axis) {
+  return space.anchors[std::int64_t{anchors_per_cell} * band + axis];
 }
 
 template <class Real>

@@ -31,11 +31,7 @@ std::vector<Edge> open_edges(const SurfaceMesh& surface) {
 }  // namespace
 
 SurfaceMesh capped(const SurfaceMesh& surface) {
-  SurfaceMesh closed = surface;
-  const std::vector<std::int32_t> welded = first_at_same_place(surface.vertices);
-  for (auto& triangle : closed.triangles) {
-    triangle = {welded[triangle[0]], welded[triangle[1]], welded[triangle[2]]};
-  }
+  SurfaceMesh closed = with_shared_corners(surface);
   const std::vector<Edge> edges = open_edges(closed);
   DisjointSets holes(surface.vertices.size());
   for (const auto& [from, to] : edges) {

@@ -17,18 +17,6 @@ constexpr std::array<Point, 5> directions{{{0.9973, 0.0589, 0.0423},
                                            {-0.9959, -0.0467, 0.0293},
                                            {0.0431, 0.9967, -0.0677}}};
 
-bool ray_meets(const Box& box, const Point& from, const Point& direction) {
-  double enter = 0;
-  double leave = largest<double>;
-  for (const auto axis : {&Point::x, &Point::y, &Point::z}) {
-    const double low = (box.low.*axis - from.*axis) / direction.*axis;
-    const double high = (box.high.*axis - from.*axis) / direction.*axis;
-    enter = max(enter, min(low, high));
-    leave = min(leave, max(low, high));
-  }
-  return enter <= leave;
-}
-
 /// 1 if the ray leaves through the triangle's front, -1 if it enters there, and 0 if it misses.
 int crossing(const Corners& corners, const Point& from, const Point& direction) {
   const Point a = corners[0] - from;

@@ -51,6 +51,14 @@ std::vector<std::int32_t> first_at_same_place(std::span<const Vector3> points) {
   return first;
 }
 
+SurfaceMesh with_shared_corners(SurfaceMesh surface) {
+  const std::vector<std::int32_t> first = first_at_same_place(surface.vertices);
+  for (auto& triangle : surface.triangles) {
+    triangle = {first[triangle[0]], first[triangle[1]], first[triangle[2]]};
+  }
+  return surface;
+}
+
 std::vector<std::int32_t> first_nearby(std::span<const Vector3> points, double tolerance) {
   if (!(tolerance > 0)) {
     return first_at_same_place(points);

@@ -21,7 +21,8 @@ add_library(undula_io STATIC
   vtk_numbers.cpp
   vtu.cpp
   vtu_array.cpp
-  vtu_bytes.cpp)
+  vtu_bytes.cpp
+  vtu_text.cpp)
 target_link_libraries(undula_io PUBLIC undula_geometry PRIVATE fmt::fmt pugixml::pugixml ZLIB::ZLIB)
 
 # Meshes in memory.

@@ -10,13 +10,10 @@
 
 #include "core/geometry/points.hpp"
 #include "core/geometry/region.hpp"
+#include "core/math/arrays.hpp"
 
 namespace undula::io {
 namespace {
-
-bool all_finite(std::span<const double> values) {
-  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
-}
 
 bool all_positive(std::span<const double> values) {
   return all_finite(values) && std::ranges::all_of(values, [](double value) { return value > 0; });

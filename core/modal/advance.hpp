@@ -27,6 +27,13 @@ UNDULA_HOST_DEVICE ModeState<Real> advanced(const ModeStep<Real>& step,
           step.impulse_response * drive + step.velocity_decay * state.velocity};
 }
 
+template <class Real>
+UNDULA_HOST_DEVICE ModeState<Real> next_state(const View<Real>& view, std::int64_t index,
+                                              Real force) {
+  const ModeStep<Real> step = view.steps[index];
+  return advanced(step, {view.coordinates[index], view.velocities[index]}, force);
+}
+
 /// Adds the listed forces to `loads`. Returns false if one names no vertex.
 template <class Lanes, class Real>
 UNDULA_TEAM bool add_listed_forces(const View<Real>& view, const StepRequest& request,
@@ -73,36 +80,44 @@ UNDULA_HOST_DEVICE Real whole_load(const View<Real>& view, const StepRequest& re
 }
 
 /// Fills the loads and the coefficients, and returns what the step would make of the status.
+/// `first` gets what it would make of each lane's first mode.
 template <class Lanes, class Real>
 UNDULA_TEAM WorldStatus try_step(const View<Real>& view, const StepRequest& request,
-                                 std::int64_t instance) {
+                                 std::int64_t instance, ModeState<Real>& first) {
   const double* parameters = parameters_of(view, instance);
   Real* loads = view.loads + instance * view.columns;
   ModeStep<Real>* steps = view.steps + instance * view.modes;
-  if (request.vertex_forces.data == nullptr) {
+  const bool projected = request.vertex_forces.data != nullptr || request.listed > 0;
+  if (projected && request.vertex_forces.data == nullptr) {
     for (int column = Lanes::first(); column < view.columns; column += Lanes::count) {
       loads[column] = 0;
     }
   }
-  if (view.intervals[instance] != request.dt) {
+  const bool stale = view.intervals[instance] != request.dt;
+  if (stale) {
     for (int mode = Lanes::first(); mode < view.modes; mode += Lanes::count) {
       steps[mode] = step_for(view, parameters, mode, request.dt);
     }
   }
   const bool known = add_listed_forces<Lanes>(view, request, instance, loads);
-  const double shrinking = 1 / root(mass_ratio(parameters));
+  const bool weighed = request.gravity.data != nullptr;
+  const double shrinking = projected || weighed ? 1 / root(mass_ratio(parameters)) : 1;
   bool finite = true;
   for (int column = Lanes::first(); column < view.columns; column += Lanes::count) {
-    loads[column] = whole_load(view, request, instance, column, shrinking, loads[column]);
-    finite = finite && is_finite(loads[column]);
-  }
-  for (int mode = Lanes::first(); mode < view.modes; mode += Lanes::count) {
-    const ModeState<Real> next =
-        advanced(steps[mode], view.states[instance * view.modes + mode], loads[mode]);
-    finite = finite && is_finite(next.coordinate) && is_finite(next.velocity);
+    const Real load =
+        projected || column < view.modes
+            ? whole_load(view, request, instance, column, shrinking, projected ? loads[column] : 0)
+            : 0;
+    loads[column] = load;
+    finite = finite && is_finite(load);
+    if (column < view.modes) {
+      const ModeState<Real> next = next_state(view, instance * view.modes + column, load);
+      finite = finite && is_finite(next.coordinate) && is_finite(next.velocity);
+      first = column < Lanes::count ? next : first;
+    }
   }
   finite = Lanes::all(finite);
-  if (Lanes::first() == 0) {
+  if (stale && Lanes::first() == 0) {
     view.intervals[instance] = request.dt;
   }
   return !known ? WorldStatus::invalid : finite ? WorldStatus::ok : WorldStatus::non_finite;
@@ -114,9 +129,10 @@ template <class Lanes, class Real>
 UNDULA_TEAM void advance_instance(const View<Real>& view, const StepRequest& request,
                                   std::int64_t instance) {
   WorldStatus status = view.status[instance];
+  ModeState<Real> first{};
   if (status == WorldStatus::ok) {
-    status = try_step<Lanes>(view, request, instance);
-    if (Lanes::first() == 0) {
+    status = try_step<Lanes>(view, request, instance, first);
+    if (status != WorldStatus::ok && Lanes::first() == 0) {
       view.status[instance] = status;
     }
   }
@@ -127,9 +143,11 @@ UNDULA_TEAM void advance_instance(const View<Real>& view, const StepRequest& req
     }
     return;
   }
-  ModeState<Real>* states = view.states + instance * view.modes;
   for (int mode = Lanes::first(); mode < view.modes; mode += Lanes::count) {
-    states[mode] = advanced(view.steps[instance * view.modes + mode], states[mode], loads[mode]);
+    const std::int64_t index = instance * view.modes + mode;
+    const ModeState<Real> next = mode < Lanes::count ? first : next_state(view, index, loads[mode]);
+    view.coordinates[index] = next.coordinate;
+    view.velocities[index] = next.velocity;
   }
 }
 
@@ -162,10 +180,9 @@ UNDULA_TEAM void write_state(const View<Real>& view, const WriteRequest& request
     }
     return;
   }
+  Real* values = request.field == ModalField::coordinates ? view.coordinates : view.velocities;
   for (int mode = Lanes::first(); mode < view.modes; mode += Lanes::count) {
-    ModeState<Real>& state = view.states[first + mode];
-    (request.field == ModalField::coordinates ? state.coordinate : state.velocity) =
-        static_cast<Real>(request.values[first + mode]);
+    values[first + mode] = static_cast<Real>(request.values[first + mode]);
   }
 }
 
@@ -174,7 +191,8 @@ UNDULA_TEAM void reset_instance(const View<Real>& view, std::int64_t instance) {
   for (int column = Lanes::first(); column < view.columns; column += Lanes::count) {
     view.loads[instance * view.columns + column] = 0;
     if (column < view.modes) {
-      view.states[instance * view.modes + column] = {0, 0};
+      view.coordinates[instance * view.modes + column] = 0;
+      view.velocities[instance * view.modes + column] = 0;
     }
   }
   if (Lanes::first() == 0) {

@@ -47,7 +47,8 @@ View<Real> lay_out_in(const ModalBasis& basis, const ModalStepperOptions& option
   place_basis(basis, memory, view);
   view.parameters = allocate<double>(memory, instances * parameter_count);
   view.status = allocate<WorldStatus>(memory, instances);
-  view.states = allocate<ModeState<Real>>(memory, instances * view.modes);
+  view.coordinates = allocate<Real>(memory, instances * view.modes);
+  view.velocities = allocate<Real>(memory, instances * view.modes);
   view.loads = allocate<Real>(memory, instances * view.columns);
   view.steps = allocate<ModeStep<Real>>(memory, instances * view.modes);
   view.intervals = allocate<double>(memory, instances);

@@ -7,6 +7,7 @@
 #include <undula/error.hpp>
 
 #include "core/host/reals.hpp"
+#include "core/math/arrays.hpp"
 #include "core/modal/view.hpp"
 #include "core/scene/suggest.hpp"
 
@@ -31,10 +32,6 @@ constexpr std::array<std::string_view, 17> field_names{"coordinates",
                                                        "vertex_velocities",
                                                        "vertices"};
 static_assert(field_names.size() == static_cast<std::size_t>(ModalField::vertices) + 1);
-
-bool all_finite(std::span<const double> values) {
-  return std::ranges::all_of(values, [](double value) { return is_finite(value); });
-}
 
 std::string range_fault(ModalField field, double value) {
   return fmt::format("{} must be finite and {}, not {}", modal_field_name(field),

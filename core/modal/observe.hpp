@@ -10,10 +10,10 @@ template <class Real>
 UNDULA_HOST_DEVICE double energy_of(const View<Real>& view, std::int64_t instance, bool elastic) {
   double total = 0;
   for (int mode = 0; mode < view.modes; ++mode) {
-    const ModeState<Real>& state = view.states[instance * view.modes + mode];
+    const std::int64_t index = instance * view.modes + mode;
     total += elastic ? stiffness_of(view, parameters_of(view, instance), mode) *
-                           square<double>(state.coordinate)
-                     : square<double>(state.velocity);
+                           square<double>(view.coordinates[index])
+                     : square<double>(view.velocities[index]);
   }
   return total / 2;
 }
@@ -26,9 +26,9 @@ UNDULA_HOST_DEVICE double element_of(const View<Real>& view, ModalField field,
   const Real* rigid_loads = view.loads + instance * view.columns + view.modes;
   switch (field) {
     case ModalField::coordinates:
-      return view.states[instance * view.modes + element].coordinate;
+      return view.coordinates[instance * view.modes + element];
     case ModalField::velocities:
-      return view.states[instance * view.modes + element].velocity;
+      return view.velocities[instance * view.modes + element];
     case ModalField::frequencies:
       return root(stiffness_of(view, parameters, element)) / (2 * pi);
     case ModalField::energy:
@@ -63,8 +63,8 @@ UNDULA_HOST_DEVICE void read_element(const View<Real>& view, const ReadRequest& 
 template <class Real>
 UNDULA_HOST_DEVICE Real weight_of(const View<Real>& view, ModalField field, std::int64_t instance,
                                   int mode) {
-  const ModeState<Real>& state = view.states[instance * view.modes + mode];
-  return field == ModalField::vertex_velocities ? state.velocity : state.coordinate;
+  const Real* weights = field == ModalField::vertex_velocities ? view.velocities : view.coordinates;
+  return weights[instance * view.modes + mode];
 }
 
 /// A field at a vertex is `origin + rotation (scale rest + shrinking sum)`, where `sum` is that of

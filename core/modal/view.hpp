@@ -24,7 +24,7 @@ struct ModeState {
 
 /// w^2, and the coefficients of Propagator.
 template <class Real>
-struct ModeStep {
+struct alignas(16) ModeStep {
   Real stiffness;
   Real step_response;
   Real impulse_response;
@@ -47,11 +47,12 @@ struct View {
   const Real* projection;     ///< [row][column]
   const Real* shapes;         ///< [mode][row]
 
-  double* parameters;       ///< [instance][parameter]
-  WorldStatus* status;      ///< [instance]
-  ModeState<Real>* states;  ///< [instance][mode]
-  Real* loads;              ///< [instance][column] of the last step
-  ModeStep<Real>* steps;    ///< [instance][mode]
+  double* parameters;     ///< [instance][parameter]
+  WorldStatus* status;    ///< [instance]
+  Real* coordinates;      ///< [instance][mode]
+  Real* velocities;       ///< [instance][mode]
+  Real* loads;            ///< [instance][column] of the last step
+  ModeStep<Real>* steps;  ///< [instance][mode]
 
   /// [instance] The interval that `steps` is for, or 0. It is kept on the device, so that a
   /// captured step is right whatever has happened since its capture.

@@ -7,7 +7,6 @@
 
 #include "core/batch/compile.hpp"
 #include "core/run/wire.hpp"
-#include "core/scene/figure_tables.hpp"
 
 namespace undula {
 namespace {
@@ -19,11 +18,6 @@ bool needs_solve(const Body& body) {
           !(geometry.data ? geometry.data->modes.has_value() : is_modes_file(geometry.mesh)));
 }
 
-bool same_modes(const Body& a, const Body& b) {
-  return a.geometry == b.geometry && a.poisson == b.poisson && a.modes == b.modes &&
-         a.order == b.order && a.fix == b.fix;
-}
-
 template <class Wire, class Basis>
 void transfer_basis(Wire& wire, Basis& basis) {
   wire(basis.volume, basis.centre_of_mass, basis.inertia, basis.unknowns, basis.eigenvalues,
@@ -33,30 +27,13 @@ void transfer_basis(Wire& wire, Basis& basis) {
 
 ModalBasis solve(const Body& body, int threads, const ModalCallback& on_progress,
                  std::vector<std::string>& warnings) {
-  const ModalOptions options{.poisson = body.poisson,
-                             .count = body.modes,
-                             .order = body.order,
-                             .threads = threads,
-                             .resolution = body.geometry.resolution};
-  ModalExtras extras{.fix = body.fix};
-  if (on_progress) {
-    extras.on_progress = [&](const ModalProgress& progress) {
-      on_progress(body.group.empty() ? body.name : body.group, progress);
-    };
+  const SolidFile solid = for_body(body, [&] { return solid_mesh(body.geometry); });
+  warnings.insert(warnings.end(), solid.warnings.begin(), solid.warnings.end());
+  ModalBasis basis = solve_modes(body, solid, body.modes, threads, on_progress);
+  for (const std::string& warning : basis.warnings) {
+    warnings.push_back(fmt::format("{}: {}", describe(body), warning));
   }
-  try {
-    const SolidFile solid = solid_mesh(body.geometry);
-    warnings.insert(warnings.end(), solid.warnings.begin(), solid.warnings.end());
-    ModalBasis basis = solid.mesh.tets.empty()
-                           ? compute_embedded_modes(solid.surface, options, extras)
-                           : compute_modes_with(solid.mesh, options, extras);
-    for (const std::string& warning : basis.warnings) {
-      warnings.push_back(fmt::format("{}: {}", describe(body), warning));
-    }
-    return basis;
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", describe(body), error.what()));
-  }
+  return basis;
 }
 
 }  // namespace
@@ -68,10 +45,10 @@ std::string solve_modes_to_share(const Scene& scene, int threads, const ModalCal
   std::vector<const Body*> solved;
   for (const Body& body : scene.bodies) {
     const auto found =
-        std::ranges::find_if(solved, [&](const Body* other) { return same_modes(*other, body); });
+        std::ranges::find_if(solved, [&](const Body* other) { return same_shape(*other, body); });
     if (found != solved.end()) {
       packer(std::int64_t{*found - scene.bodies.data()});
-    } else if (has_figures_or_fluid(scene) || !needs_solve(body)) {
+    } else if (!needs_solve(body)) {
       packer(std::int64_t{-1});
     } else {
       const ModalBasis basis = solve(body, threads, on_progress, warnings);

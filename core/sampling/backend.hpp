@@ -42,13 +42,18 @@ UNDULA_HOST_DEVICE bool is_near(const Vec3<double>& centre, const tank::PlacedSh
   return length_squared(centre - shape.centre) <= square(most_cells_away * cell);
 }
 
+UNDULA_HOST_DEVICE bool can_sample(const FaceArrays& arrays, const Vec3<double>& centre,
+                                   std::int32_t link) {
+  return link >= 0 && link < arrays.shape_count &&
+         is_near(centre, arrays.shapes[link], arrays.cell);
+}
+
 /// Returns whether the face can be sampled.
 UNDULA_HOST_DEVICE bool pack_face(const FaceArrays& arrays, int face) {
   const Vec3<double> centre = arrays.centres.vector_at(std::int64_t{3} * face);
   const std::int32_t link = arrays.links[face];
   arrays.faces[face] = {{centre.x, centre.y, centre.z}, link};
-  return link >= 0 && link < arrays.shape_count &&
-         is_near(centre, arrays.shapes[link], arrays.cell);
+  return can_sample(arrays, centre, link);
 }
 
 /// Both arrays are [item][component], on the device. Sums have the width of `from`.

@@ -1,7 +1,6 @@
 #include "core/sampling/checks.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include <fmt/core.h>
@@ -29,16 +28,6 @@ void require_few_enough(std::size_t count, std::string_view what) {
 
 std::string text_of(const Vector3& v) {
   return fmt::format("({}, {}, {})", v[0], v[1], v[2]);
-}
-
-/// Integer arithmetic lets the compiler vectorise this: the top bit is set by infinity and NaN.
-bool all_finite(std::span<const double> values) {
-  std::uint64_t bits = 0;
-  for (const double value : values) {
-    bits |= std::bit_cast<std::uint64_t>(largest<double>) -
-            std::bit_cast<std::uint64_t>(magnitude(value));
-  }
-  return bits >> 63 == 0;
 }
 
 tank::PlacedShape sized_shape(const SamplingLink& link, std::int32_t index) {

@@ -36,16 +36,7 @@ bool is_reserved(std::string_view name) {
   return name == "simulation" || name == "output" || name == "vary" || name == "fluid";
 }
 
-struct Checker {
-  Scene& scene;
-  const Places& places;
-  Object object;
-
-  [[noreturn]] void fail(std::string_view key, std::string_view cause) const {
-    refuse(place_of(scene, places, object, key),
-           fmt::format("{}.{} {}", name_of(scene, object), key, cause));
-  }
-
+struct Checker : ObjectChecker {
   bool varied(std::string_view key) const {
     const std::string own = fmt::format("{}.{}", name_of(scene, object), key);
     const std::string shared = fmt::format("{}.{}", group_of(scene, object), key);
@@ -191,6 +182,11 @@ std::string_view place_of(const Scene& scene, const Places& places, Object objec
   return found != places.end() ? found->second : source_of(scene, object);
 }
 
+void ObjectChecker::fail(std::string_view key, std::string_view cause) const {
+  refuse(place_of(scene, places, object, key),
+         fmt::format("{}.{} {}", name_of(scene, object), key, cause));
+}
+
 bool is_usable_name(std::string_view name) {
   return is_safe_name(name) && std::ranges::all_of(name, is_plain_letter) && !is_reserved(name);
 }
@@ -236,7 +232,7 @@ void check_scene(Scene& scene, const Places& places) {
   }
   check_names(scene, places);
   for (const Object object : objects_of(scene)) {
-    Checker{scene, places, object}.check();
+    Checker{{scene, places, object}}.check();
   }
   check_variations(scene);
   check_figure_tables(scene, places);

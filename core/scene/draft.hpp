@@ -61,6 +61,15 @@ std::string needs_geometry(Table table);
 std::string_view place_of(const Scene& scene, const Places& places, Object object,
                           std::string_view key);
 
+/// Checks one object, with messages that point at the line of the key.
+struct ObjectChecker {
+  Scene& scene;
+  const Places& places;
+  Object object;
+
+  [[noreturn]] void fail(std::string_view key, std::string_view cause) const;
+};
+
 /// Whether an object can take this name by default: it needs no escaping, and is no table's.
 bool is_usable_name(std::string_view name);
 

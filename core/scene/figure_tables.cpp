@@ -6,57 +6,13 @@
 
 #include <fmt/format.h>
 
-#include "core/math/quat.hpp"
 #include "core/scene/suggest.hpp"
 #include "core/scene/tank_grid.hpp"
 
 namespace undula {
 namespace {
 
-/// In cells. A wall that reaches no further into the tank lies on the tank's own, but for rounding.
-constexpr double flush_tolerance = 1e-3;
-
-Vec3<double> to_vec(const Vector3& a) {
-  return {a[0], a[1], a[2]};
-}
-
-/// How far a fixed box container or plane reaches into the tank, in metres.
-double reach_into(const Fluid& tank, const Fixture& fixture) {
-  Quaternion q = fixture.orientation;
-  normalise(q);
-  const Mat3<double> axes = rotation_matrix(Quat<double>{q[0], {q[1], q[2], q[3]}});
-  const Vec3<double> centre = (to_vec(tank.position) - to_vec(fixture.position)) * axes;
-  // The largest coordinate of any point of the tank along a direction in the fixture's frame.
-  const auto furthest = [&](const Vec3<double>& direction) {
-    const Vec3<double> world = axes * direction;
-    const Vec3<double> spread{std::abs(world.x), std::abs(world.y), std::abs(world.z)};
-    return dot(centre, direction) + dot(spread, to_vec(tank.size)) / 2;
-  };
-  if (fixture.geometry.shape == Shape::plane) {
-    return furthest(-1.0 * normalised(to_vec(fixture.geometry.normal)));
-  }
-  double reach = 0;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    for (const double side : {-1.0, 1.0}) {
-      Vector3 outwards{};
-      outwards[axis] = side;
-      const double wall = fixture.scale * fixture.geometry.size[axis] / 2;
-      reach = std::max(reach, furthest(to_vec(outwards)) - wall);
-    }
-  }
-  return reach;
-}
-
-struct Checker {
-  Scene& scene;
-  const Places& places;
-  Object object;
-
-  [[noreturn]] void fail(std::string_view key, std::string_view cause) const {
-    refuse(place_of(scene, places, object, key),
-           fmt::format("{}.{} {}", name_of(scene, object), key, cause));
-  }
-
+struct Checker : ObjectChecker {
   std::string_view setting() const {
     return scene.fluid ? "in a scene with a [fluid]" : "in a scene with an [[articulation]]";
   }
@@ -118,49 +74,13 @@ struct Checker {
     }
   }
 
-  void check_body(const Body& body) const {
-    const Shape shape = body.geometry.shape;
-    if (shape != Shape::sphere && shape != Shape::capsule && shape != Shape::box) {
-      fail(shape == Shape::mesh ? "mesh" : "shape",
-           fmt::format(R"(cannot be simulated {} yet; use shape = "sphere", "capsule" or "box")",
-                       setting()));
-    }
-    if (body.modes != 0) {
-      fail("modes", fmt::format("is {}, but bodies cannot be elastic {} yet; set modes = 0",
-                                body.modes, setting()));
-    }
-    if (!body.fix.empty()) {
-      fail("fix", fmt::format(R"(cannot be used {} yet; an [[articulation]] with root = "fixed" )"
-                              "stays in place",
-                              setting()));
-    }
-  }
-
   void check_fixture(const Fixture& fixture) const {
-    const bool container = object.table == Table::container;
-    const Shape shape = fixture.geometry.shape;
-    if (shape != (container ? Shape::box : Shape::plane)) {
-      fail(shape == Shape::mesh ? "mesh" : "shape",
-           fmt::format(R"(cannot be a wall {} yet; use a [[container]] with shape = "box" or an )"
-                       R"([[obstacle]] with shape = "plane")",
-                       setting()));
-    }
     if (fixture.velocity != Vector3{} || fixture.angular_velocity != Vector3{}) {
       fail(fixture.velocity != Vector3{} ? "velocity" : "angular_velocity",
-           fmt::format("must be zero: walls cannot move {} yet", setting()));
+           fmt::format("must be zero: walls cannot move {}", setting()));
     }
     if (fixture.driven) {
-      fail("driven", fmt::format("must be false: walls cannot move {} yet", setting()));
-    }
-    if (!scene.fluid) {
-      return;
-    }
-    const double reach = reach_into(*scene.fluid, fixture);
-    if (reach > flush_tolerance * scene.fluid->cell) {
-      fail("position",
-           fmt::format("puts a wall {:.3g} m inside the tank, where the fluid would flow through "
-                       "it; remove the [[{}]], as the tank has walls of its own, or move it out",
-                       reach, table_name(object.table)));
+      fail("driven", fmt::format("must be false: walls cannot move {}", setting()));
     }
   }
 
@@ -171,8 +91,6 @@ struct Checker {
       return;
     } else if (object.table == Table::fluid && scene.fluid) {
       check_fluid(*scene.fluid);
-    } else if (object.table == Table::body) {
-      check_body(scene.bodies[object.index]);
     } else if (const Fixture* fixture = fixture_of(scene, object)) {
       check_fixture(*fixture);
     } else if (object.table == Table::articulation &&
@@ -225,7 +143,7 @@ void complete_drive(Draft& draft, Object object) {
 
 void check_figure_tables(Scene& scene, const Places& places) {
   for (const Object object : objects_of(scene)) {
-    Checker{scene, places, object}.check();
+    Checker{{scene, places, object}}.check();
   }
 }
 

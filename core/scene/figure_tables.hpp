@@ -11,6 +11,12 @@ inline bool has_figures_or_fluid(const Scene& scene) {
   return scene.fluid || !scene.articulations.empty();
 }
 
+/// Whether a body in such a scene is its triangles. A rigid sphere, capsule or box is exact.
+inline bool is_meshed(const Body& body) {
+  const Shape shape = body.geometry.shape;
+  return body.modes > 0 || shape == Shape::mesh || shape == Shape::torus;
+}
+
 /// A drive without a name takes that of its one joint, unless anything else has or wants it.
 void name_drives_after_joints(Draft& draft);
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -111,6 +112,9 @@ class Channel {
 
   /// The column's name is `prefix` followed by the member's.
   virtual void carry(std::string_view prefix, const Member& member, const Rows& rows) = 0;
+
+  /// False for a column that the snapshot being read is too old to have.
+  virtual bool has(const std::string& /*name*/) const { return true; }
 
   void carry_numbers(std::string_view name, Type type, const Rows& rows) {
     carry(name, {"", type}, rows);

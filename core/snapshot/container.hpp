@@ -43,6 +43,8 @@ class Reader final : public Channel {
 
   void carry(std::string_view prefix, const Member& member, const Rows& rows) override;
 
+  bool has(const std::string& name) const override { return columns_.contains(name); }
+
   /// What Writer::put() was given, if there is such a column.
   std::optional<std::string_view> find(const std::string& name, Type type) const;
 

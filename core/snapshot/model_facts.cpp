@@ -153,14 +153,14 @@ bool is_later_copy(const Scene& scene, std::size_t body) {
   return body > 0 && !group.empty() && group == scene.bodies[body - 1].group;
 }
 
-}  // namespace
-
-void add_model_facts(const Scene& scene, const Model& model, Signature& signature) {
+/// `shapes` has each body's, or -1 for one that the keys say all about.
+void add_mesh_facts(const Scene& scene, const Model& model, const std::vector<int>& shapes,
+                    Signature& signature) {
   std::vector<double> runs;  // Where a copy's shape is not that of the one before.
   for (std::size_t body = 0; body < scene.bodies.size(); ++body) {
-    const int shape = model.bodies[body].shape;
+    const int shape = shapes[body];
     const bool copy = is_later_copy(scene, body);
-    if (copy && shape == model.bodies[body - 1].shape) {
+    if (shape < 0 || (copy && shape == shapes[body - 1])) {
       continue;
     }
     if (copy) {
@@ -179,8 +179,16 @@ void add_model_facts(const Scene& scene, const Model& model, Signature& signatur
   }
 }
 
-/// The keys say all about a `[[body]]` here.
+}  // namespace
+
+void add_model_facts(const Scene& scene, const Model& model, Signature& signature) {
+  std::vector<int> shapes(model.bodies.size());
+  std::ranges::transform(model.bodies, shapes.begin(), &BodyLayout::shape);
+  add_mesh_facts(scene, model, shapes, signature);
+}
+
 void add_model_facts(const Scene& scene, const tank::TankModel& model, Signature& signature) {
+  add_mesh_facts(scene, *model.meshes, model.body_shapes, signature);
   for (std::size_t index = 0; index < scene.articulations.size(); ++index) {
     add_figure_facts(fmt::format("articulation.{}.model.", index), scene.articulations[index].name,
                      static_cast<int>(scene.bodies.size() + index), model.figures, signature);

@@ -51,6 +51,17 @@ constexpr Member load_members[] = {UNDULA_MEMBER(SurfaceLoad, force),
                                    UNDULA_MEMBER(SurfaceLoad, moments)};
 static_assert(covers<SurfaceLoad>(load_members));
 
+constexpr Member material_members[] = {
+    UNDULA_MEMBER(Material, frequency), UNDULA_MEMBER(Material, damping_mass),
+    UNDULA_MEMBER(Material, damping_stiffness), UNDULA_MEMBER(Material, max_strain),
+    UNDULA_MEMBER(Material, stiff)};
+static_assert(covers<Material>(material_members, 4));
+
+constexpr Member touch_members[] = {UNDULA_MEMBER(Touch, first),   UNDULA_MEMBER(Touch, second),
+                                    UNDULA_MEMBER(Touch, feature), UNDULA_MEMBER(Touch, point),
+                                    UNDULA_MEMBER(Touch, normal),  UNDULA_MEMBER(Touch, impulse)};
+static_assert(covers<Touch>(touch_members, 4));
+
 constexpr Member fluid_members[] = {
     UNDULA_MEMBER(FluidState, density),      UNDULA_MEMBER(FluidState, viscosity),
     UNDULA_MEMBER(FluidState, lid_velocity), UNDULA_MEMBER(FluidState, last_substep),
@@ -69,7 +80,7 @@ constexpr std::string_view solid_names[] = {"solid.x", "solid.y", "solid.z"};
 constexpr std::int64_t largest_total = std::int64_t{1} << 62;
 
 void carry_figures(Channel& channel, const Counts& count, std::int64_t worlds, const State& state) {
-  static_assert(sizeof(State) == 18 * sizeof(void*));
+  static_assert(sizeof(State) == 22 * sizeof(void*));
   const auto records = [&](const char* prefix, auto& members, auto* array, int each) {
     channel.carry_records(prefix, members, rows_of(array, worlds, each));
   };
@@ -86,14 +97,23 @@ void carry_figures(Channel& channel, const Counts& count, std::int64_t worlds, c
   numbers("tree.surplus", state.surpluses, count.trees);
   numbers("link.fluid_impulse", state.fluid_impulses, count.links);
   records("link.load.", load_members, state.surface_loads, count.links);
-  numbers("joint.position", state.positions, count.positions);
-  numbers("joint.velocity", state.velocities, count.dofs);
+  numbers("joint.position", state.positions, count.positions + count.modes);
+  numbers("joint.velocity", state.velocities, freedoms_of(count));
   numbers("joint.force", state.joint_forces, count.dofs);
-  numbers("joint.change", state.changes, count.dofs);
-  numbers("joint.pressure", state.pressures, count.dofs);
+  numbers("joint.change", state.changes, freedoms_of(count));
+  numbers("joint.pressure", state.pressures, freedoms_of(count));
   numbers("motor.target", state.targets, count.motors);
   numbers("motor.saturation", state.saturations, count.motors);
   numbers("constraint.reaction", state.reactions, count.constraints);
+  if (count.elastics > 0) {
+    records("material.", material_members, state.materials, count.elastics);
+    numbers("mode.load", state.pressed_modes, count.modes);
+  }
+  // Figures that could not yet touch each other have no contacts.
+  if (count.room.contacts > 0 && channel.has("world.touches")) {
+    numbers("world.touches", state.touch_count, 1);
+    records("touch.", touch_members, state.touches, count.room.contacts);
+  }
 }
 
 /// Each grid is stored with one layer of ghosts. Beyond those it is zero.
@@ -147,7 +167,7 @@ class TankRecords final : public Records {
     }
   }
 
-  /// These records hold no index. Counts of substeps and of cells come from their reals.
+  /// Only the touches hold indices. Counts of substeps and of cells come from their reals.
   void check(const tank::TankArrays<double>& arrays, std::int64_t index, std::int64_t world) const {
     const Progress& progress = arrays.progress[index];
     check_range("world.status", world, static_cast<int>(progress.status), 0,
@@ -158,6 +178,13 @@ class TankRecords final : public Records {
     const State state = tank::state_of(arrays.figures, count, index);
     for (int motor = 0; motor < count.motors; ++motor) {
       check_range("motor.saturation", world, state.saturations[motor], -1, 1);
+    }
+    if (count.room.contacts > 0) {
+      check_range("world.touches", world, *state.touch_count, 0, count.room.contacts);
+      for (const Touch& touch : std::span(state.touches, *state.touch_count)) {
+        check_range("touch.first", world, touch.first, 0, count.shapes - 1);
+        check_range("touch.second", world, touch.second, 0, count.solids - 1);
+      }
     }
     for (int figure = 0; figure < count.figures; ++figure) {
       const double scale = state.parameters[figure].scale;

@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 #include <undula/error.hpp>
 
+#include "core/batch/compile.hpp"
 #include "core/fluid/model.hpp"
 #include "core/tank/compile.hpp"
+#include "core/tank/fixtures.hpp"
 
 namespace undula::tank {
 namespace {
@@ -56,15 +58,47 @@ double largest_scale(const Scene& scene, const WorldSampler& sampler, int figure
   return most > 0 ? most : drawn_scale(scene, figure);
 }
 
-PlacedShape scaled_shape(const figure::FigureTables& tables, int index, double scale) {
-  PlacedShape shape{};
-  shape.kind = tables.shapes[index].kind;
-  shape.half = scale * tables.shapes[index].half;
-  return shape;
+/// The shapes that the fluid sees, with their sizes but no places.
+class SizedShapes {
+ public:
+  /// `scale_of(figure)` gives the scales.
+  template <class Scale>
+  SizedShapes(const figure::FigureTables& tables, int count, Scale scale_of)
+      : shapes(count), skins_(count) {
+    for (int index = 0; index < count; ++index) {
+      const figure::SolidModel& solid = tables.shapes[index];
+      const double scale = solid.link < 0 ? 1 : scale_of(tables.links[solid.link].figure);
+      shapes[index].kind = solid.kind;
+      shapes[index].half = scale * solid.half;
+      shapes[index].hollow = solid.hollow;
+      if (solid.mesh >= 0) {
+        skins_[index].mesh = &tables.meshes[solid.mesh];
+        skins_[index].scale = scale * solid.scale;
+        shapes[index].skin = &skins_[index];
+      }
+    }
+  }
+
+  std::vector<PlacedShape> shapes;
+
+ private:
+  std::vector<Skin> skins_;
+};
+
+bool is_thin(double thickness, double cell) {
+  return thickness < fluid_settings::least_thickness * cell * (1 - epsilon<float>);
+}
+
+std::string too_thin(double thickness, double cell) {
+  return fmt::format(
+      "thinner than the grid can resolve, down to {:.3g} m or {:.2g} cells, so the fluid's forces "
+      "there are unreliable; lower fluid.cell to {:.3g} or less",
+      thickness, thickness / cell, thickness / fluid_settings::least_thickness);
 }
 
 void check_thickness(const Scene& scene, const figure::FigureTables& tables, int figure,
-                     double scale, double cell, std::vector<std::string>& warnings) {
+                     const std::vector<PlacedShape>& sized, double cell,
+                     std::vector<std::string>& warnings) {
   const figure::Range links = tables.figures[figure].links;
   std::vector<std::string> thin;
   double thinnest = largest<double>;
@@ -72,10 +106,10 @@ void check_thickness(const Scene& scene, const figure::FigureTables& tables, int
     const figure::Range shapes = tables.links[link].shapes;
     double thickness = largest<double>;
     for (int shape = shapes.first; shape < shapes.end; ++shape) {
-      thickness = min(thickness, thickness_of(scaled_shape(tables, shape, scale)));
+      thickness = min(thickness, thickness_of(sized[shape]));
     }
     thinnest = min(thinnest, thickness);
-    if (thickness < fluid_settings::least_thickness * cell * (1 - epsilon<float>)) {
+    if (is_thin(thickness, cell)) {
       thin.push_back(fmt::format("'{}'", tables.names[figure].links[link - links.first]));
     }
   }
@@ -84,12 +118,9 @@ void check_thickness(const Scene& scene, const figure::FigureTables& tables, int
                                  describe_figure(scene, figure)));
   }
   if (!thin.empty()) {
-    warnings.push_back(fmt::format(
-        "{}: {} {} {} thinner than the grid can resolve, down to {:.3g} m or {:.2g} cells, so the "
-        "fluid's forces there are unreliable; lower fluid.cell to {:.3g} or less",
-        describe_figure(scene, figure), thin.size() > 1 ? "links" : "link", fmt::join(thin, ", "),
-        thin.size() > 1 ? "are" : "is", thinnest, thinnest / cell,
-        thinnest / fluid_settings::least_thickness));
+    warnings.push_back(fmt::format("{}: {} {} {} {}", describe_figure(scene, figure),
+                                   thin.size() > 1 ? "links" : "link", fmt::join(thin, ", "),
+                                   thin.size() > 1 ? "are" : "is", too_thin(thinnest, cell)));
   }
 }
 
@@ -100,21 +131,28 @@ void add_fluid(const Scene& scene, const Fluid& fluid, std::int64_t first, std::
   figure::FigureTables& tables = model.figures;
   const WorldSampler sampler(scene);
   const std::vector<double> scales = least_scales(scene, sampler, first, count);
+  const int wet = wet_shapes(tables);
+  const SizedShapes least(tables, wet, [&](int figure) { return scales[figure]; });
   for (int figure = 0; figure < std::ssize(scales); ++figure) {
-    check_thickness(scene, tables, figure, scales[figure], fluid.cell, warnings);
+    check_thickness(scene, tables, figure, least.shapes, fluid.cell, warnings);
     tables.figures[figure].largest_scale =
         fluid_settings::scale_headroom * largest_scale(scene, sampler, figure);
   }
-  std::vector<PlacedShape> drawn;
-  std::vector<PlacedShape> widest;
-  for (int shape = 0; shape < std::ssize(tables.shapes); ++shape) {
-    const int figure = tables.links[tables.shapes[shape].link].figure;
-    drawn.push_back(scaled_shape(tables, shape, drawn_scale(scene, figure)));
-    widest.push_back(scaled_shape(tables, shape, tables.figures[figure].largest_scale));
+  for (int shape = tables.counts().shapes; shape < wet; ++shape) {
+    if (const double thickness = thickness_of(least.shapes[shape]);
+        is_thin(thickness, fluid.cell)) {
+      const Fixture& fixture = fixture_of(scene, tables.shapes[shape].fixture);
+      warnings.push_back(fmt::format("{}{}obstacle '{}' is {}", fixture.source,
+                                     fixture.source.empty() ? "" : ": ", fixture.name,
+                                     too_thin(thickness, fluid.cell)));
+    }
   }
-  model.fluid = make_fluid_model(fluid, widest);
+  const SizedShapes drawn(tables, wet, [&](int figure) { return drawn_scale(scene, figure); });
+  const SizedShapes widest(tables, wet,
+                           [&](int figure) { return tables.figures[figure].largest_scale; });
+  model.fluid = make_fluid_model(fluid, widest.shapes);
   // The pieces set the order of sums, so they must not depend on which worlds share a batch.
-  model.fluid.pieces = make_fluid_model(fluid, drawn).pieces;
+  model.fluid.pieces = make_fluid_model(fluid, drawn.shapes).pieces;
   model.cell_count = cell_count(model.fluid.grid);
 }
 

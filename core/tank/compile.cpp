@@ -6,8 +6,12 @@
 #include <undula/error.hpp>
 #include <undula/scene_assets.hpp>
 
+#include "core/batch/compile.hpp"
 #include "core/math/arrays.hpp"
+#include "core/scene/figure_tables.hpp"
 #include "core/scene/suggest.hpp"
+#include "core/tank/fixtures.hpp"
+#include "core/tank/meshes.hpp"
 
 namespace undula::tank {
 namespace {
@@ -18,46 +22,14 @@ std::string describe(const std::string& source, const char* table, const std::st
   return fmt::format("{}{}{} '{}'", source, source.empty() ? "" : ": ", table, name);
 }
 
-void add_wall(const Vector& normal, const Vector& point, int fixture, FigureTables& tables) {
-  tables.walls.push_back({frame_around(normal), dot(normal, point), fixture});
-}
-
-void add_room(const Pose& pose, const Vector& size, FigureTables& tables) {
-  for (const Vector& axis : {Vector{1, 0, 0}, Vector{0, 1, 0}, Vector{0, 0, 1}}) {
-    for (const double side : {1.0, -1.0}) {
-      add_wall(rotated(pose.orientation, side * axis),
-               carried(pose, (-side * dot(size, axis) / 2) * axis), tables.fixtures, tables);
-    }
-  }
-}
-
-/// The fixtures are the containers, the obstacles and the tank. A tank's walls hide all others,
-/// which check_scene keeps out of it.
-void add_walls(const Scene& scene, FigureTables& tables) {
-  for (const auto* fixtures : {&scene.containers, &scene.obstacles}) {
-    for (const Fixture& fixture : *fixtures) {
-      const Pose pose{to_vec3(fixture.position), to_quat(fixture.orientation)};
-      if (!scene.fluid && fixture.geometry.shape == Shape::plane) {
-        add_wall(rotated(pose.orientation, normalised(to_vec3(fixture.geometry.normal))),
-                 pose.position, tables.fixtures, tables);
-      } else if (!scene.fluid) {
-        add_room(pose, fixture.scale * to_vec3(fixture.geometry.size), tables);
-      }
-      ++tables.fixtures;
-    }
-  }
-  if (scene.fluid) {
-    add_room({to_vec3(scene.fluid->position), {1, {}}}, to_vec3(scene.fluid->size), tables);
-  }
-  ++tables.fixtures;
-}
-
 /// A sphere, capsule or box of unit density.
 ArticulatedModel one_link(const Body& body) {
   const Geometry& shape = body.geometry;
   ArticulatedLink link;
   link.name = body.name;
-  link.joints.emplace_back().kind = JointKind::free;
+  if (body.fix.empty()) {
+    link.joints.emplace_back().kind = JointKind::free;
+  }
   link.shapes.push_back({shape.shape, shape.radius, shape.length, shape.size});
   if (shape.shape == Shape::box) {
     const auto& [x, y, z] = shape.size;
@@ -78,6 +50,25 @@ ArticulatedModel one_link(const Body& body) {
   return {{link}, {}};
 }
 
+/// Analyses the bodies that are meshes, and reads the fixtures.
+void read_meshes(const Scene& scene, int threads, const ModalCallback& on_progress,
+                 TankModel& model, std::vector<std::string>& warnings) {
+  Scene meshes;
+  meshes.containers = scene.containers;
+  meshes.obstacles = scene.obstacles;
+  std::ranges::copy_if(scene.bodies, std::back_inserter(meshes.bodies), is_meshed);
+  ModelBuilder builder(meshes);
+  if (!meshes.bodies.empty()) {
+    builder.add_modes(threads, on_progress);
+  }
+  auto next = builder.model().bodies.begin();
+  for (const Body& body : scene.bodies) {
+    model.body_shapes.push_back(is_meshed(body) ? next++->shape : -1);
+  }
+  warnings.insert(warnings.end(), builder.warnings().begin(), builder.warnings().end());
+  model.meshes = std::make_shared<const Model>(std::move(builder.model()));
+}
+
 ArticulatedModel read_model(const Articulation& articulation, std::vector<std::string>& warnings) {
   ArticulatedModel model = read_articulation_of(articulation);
   warnings.insert(warnings.end(), model.warnings.begin(), model.warnings.end());
@@ -94,9 +85,9 @@ ArticulatedModel read_model(const Articulation& articulation, std::vector<std::s
   return model;
 }
 
-/// Aims the forces on the last figure, while its surface is still in the model's frame.
+/// Aims the forces on the last figure. Their points are `origin` further on than its surface's.
 void aim_pushes(const Scene& scene, const std::string& name, const SurfaceMesh& surface,
-                FigureTables& tables) {
+                const Vector& origin, FigureTables& tables) {
   const FigureLayout& layout = tables.figures.back();
   for (std::size_t index = 0; index < scene.forces.size(); ++index) {
     const Force& force = scene.forces[index];
@@ -111,10 +102,10 @@ void aim_pushes(const Scene& scene, const std::string& name, const SurfaceMesh& 
     }
     if (force.point) {
       const auto nearest = std::ranges::min_element(surface.vertices, {}, [&](const Vector3& at) {
-        return length_squared(to_vec3(at) - to_vec3(*force.point));
+        return length_squared(origin + to_vec3(at) - to_vec3(*force.point));
       });
-      const LinkPoint& vertex =
-          tables.vertices[layout.vertices.first + (nearest - surface.vertices.begin())];
+      push.vertex = static_cast<int>(nearest - surface.vertices.begin());
+      const LinkPoint& vertex = tables.vertices[layout.vertices.first + push.vertex];
       push.link = vertex.link;
       push.point = vertex.point;
     }
@@ -126,7 +117,7 @@ void add_to_model(const Scene& scene, const std::string& name, const Articulated
   FigureTables& tables = model.figures;
   add_figure(source, tables);
   SurfaceMesh& surface = model.surfaces.emplace_back(add_surface(tables));
-  aim_pushes(scene, name, surface, tables);
+  aim_pushes(scene, name, surface, {}, tables);
   const FigureLayout& layout = tables.figures.back();
   Vector centre{};
   for (int link = layout.links.first; link < layout.links.end && layout.mass > 0; ++link) {
@@ -136,6 +127,17 @@ void add_to_model(const Scene& scene, const std::string& name, const Articulated
   for (Vector3& vertex : surface.vertices) {
     vertex = {vertex[0] - centre.x, vertex[1] - centre.y, vertex[2] - centre.z};
   }
+}
+
+void add_body(const Scene& scene, int index, MeshLibrary& library, TankModel& model) {
+  const Body& body = scene.bodies[index];
+  if (model.body_shapes[index] < 0) {
+    return add_to_model(scene, body.name, one_link(body), model);
+  }
+  const ShapeModel& shape = model.meshes->shapes[model.body_shapes[index]];
+  add_mesh_body(body.name, shape, library.find(shape, MeshUse::body), model.figures);
+  aim_pushes(scene, body.name, model.surfaces.emplace_back(shape.surface), shape.centre,
+             model.figures);
 }
 
 void add_motors(const Scene& scene, const Drive& drive, FigureTables& tables) {
@@ -188,6 +190,11 @@ void name_targets(const Scene& scene, FigureTables& tables) {
 
 }  // namespace
 
+const std::string& name_of_figure(const Scene& scene, int figure) {
+  const auto bodies = std::ssize(scene.bodies);
+  return figure < bodies ? scene.bodies[figure].name : scene.articulations[figure - bodies].name;
+}
+
 std::string describe_figure(const Scene& scene, int figure) {
   if (figure < std::ssize(scene.bodies)) {
     return describe(scene.bodies[figure].source, "body", scene.bodies[figure].name);
@@ -196,34 +203,44 @@ std::string describe_figure(const Scene& scene, int figure) {
   return describe(articulation.source, "articulation", articulation.name);
 }
 
-TankModel compile_tank(const Scene& scene, std::vector<std::string>& warnings) {
+TankModel compile_tank(const Scene& scene, std::vector<std::string>& warnings, int threads,
+                       const ModalCallback& on_progress) {
   TankModel model;
   model.substeps = scene.simulation.substeps;
   FigureTables& tables = model.figures;
   tables.dt = scene.simulation.dt;
+  tables.substeps = scene.simulation.substeps;
+  tables.bodies = static_cast<int>(scene.bodies.size());
   tables.pushes.resize(scene.forces.size());
-  add_walls(scene, tables);
-  int figure = 0;
-  try {
-    for (; figure < std::ssize(scene.bodies); ++figure) {
-      add_to_model(scene, scene.bodies[figure].name, one_link(scene.bodies[figure]), model);
+  const auto for_figure = [&](int figure, const auto& work) {
+    try {
+      work();
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", describe_figure(scene, figure), error.what()));
     }
-    for (const Articulation& articulation : scene.articulations) {
-      add_to_model(scene, articulation.name, read_model(articulation, warnings), model);
-      ++figure;
-    }
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", describe_figure(scene, figure), error.what()));
+  };
+  // A bad model is refused before the slow eigen-solves.
+  std::vector<ArticulatedModel> sources;
+  for (const Articulation& articulation : scene.articulations) {
+    for_figure(tables.bodies + static_cast<int>(sources.size()),
+               [&] { sources.push_back(read_model(articulation, warnings)); });
   }
+  read_meshes(scene, threads, on_progress, model, warnings);
+  add_walls(scene, tables);
+  MeshLibrary library(tables);
+  for (int figure = 0; figure < tables.bodies + std::ssize(sources); ++figure) {
+    for_figure(figure, [&] {
+      figure < tables.bodies ? add_body(scene, figure, library, model)
+                             : add_to_model(scene, name_of_figure(scene, figure),
+                                            sources[figure - tables.bodies], model);
+    });
+  }
+  add_obstacles(scene, *model.meshes, library, tables);
+  make_room_for_contacts(scene, tables);
   for (const Drive& drive : scene.drives) {
     add_motors(scene, drive, tables);
   }
   name_targets(scene, tables);
-  if (figure > 1) {
-    warnings.push_back(fmt::format(
-        "the scene's {} bodies and articulations touch the walls, but pass through each other",
-        figure));
-  }
   return model;
 }
 

@@ -24,6 +24,15 @@
 //
 // Code for a gang is compiled without fused multiply-adds, so that + - * / and square roots give
 // the same bits on every backend, and faces and samples are the same for the same poses.
+//
+// UNDULA_THREAD_CALL marks a long function that one thread calls inside a phase. It takes the
+// gang's type as a parameter, which keeps each instruction set's copy apart at link time.
+#ifdef __CUDACC__
+#define UNDULA_THREAD_CALL UNDULA_TEAM_CALL
+#else
+#define UNDULA_THREAD_CALL __attribute__((noinline))
+#endif
+
 namespace undula::tank {
 
 inline constexpr int scan_segments = 1024;

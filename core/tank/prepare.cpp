@@ -29,9 +29,10 @@ void size_for(PreparedTank& prepared, const Scene& scene) {
 
 }  // namespace
 
-PreparedTank prepare_tank(const Scene& scene, const BatchOptions& options) {
+PreparedTank prepare_tank(const Scene& scene, const BatchOptions& options,
+                          const ModalCallback& on_progress) {
   PreparedTank prepared{begin_preparation(scene, options), {}};
-  prepared.model = compile_tank(scene, prepared.warnings);
+  prepared.model = compile_tank(scene, prepared.warnings, options.threads, on_progress);
   if (scene.fluid) {
     add_fluid(scene, *scene.fluid, options.first_world, prepared.size.worlds, prepared.model,
               prepared.warnings);
@@ -64,9 +65,13 @@ std::vector<std::int64_t> field_shape(const TankModel& model, Field field, int b
     case Field::enabled:
       return {bodies};
     case Field::modal:
-    case Field::modal_velocity:
+    case Field::modal_velocity: {
       check_body(body, bodies);
-      return {0};
+      const int elastic = model.figures.figures[body].elastic;
+      const figure::Range modes =
+          elastic < 0 ? figure::Range{} : model.figures.elastics[elastic].modes;
+      return {modes.end - modes.first};
+    }
     case Field::vertices:
     case Field::vertex_forces:
       return {count(&figure::FigureLayout::vertices), 3};

@@ -14,7 +14,8 @@ struct PreparedTank : Preparation {
   TankModel model;
 };
 
-PreparedTank prepare_tank(const Scene& scene, const BatchOptions& options);
+PreparedTank prepare_tank(const Scene& scene, const BatchOptions& options,
+                          const ModalCallback& on_progress = {});
 
 /// A batch on the chosen backend, with every world at its start.
 std::unique_ptr<BackendTankBatch> start_tank_batch(const Scene& scene,

@@ -25,6 +25,8 @@ UNDULA_HOST_DEVICE int item_width(Field field) {
     case Field::joint_velocities:
     case Field::joint_targets:
     case Field::joint_forces:
+    case Field::modal:
+    case Field::modal_velocity:
     case Field::enabled:
     case Field::pressure:
     case Field::time:
@@ -64,6 +66,10 @@ UNDULA_HOST_DEVICE Vector energy_of(const Figures& figures) {
     }
     const Potential potential = potential_of(figures, tree);
     energy += Vector{movement_of(figures, tree).energy, potential.elastic, potential.gravitational};
+    if (const int elastic = elastic_of(figures.model, figures.model.links[tree.root].figure);
+        elastic >= 0) {
+      energy += modal_energy(figures, figures.model.elastics[elastic]);
+    }
   }
   return energy;
 }
@@ -81,6 +87,18 @@ UNDULA_HOST_DEVICE double& joint_value(const Figures& figures, const Items& item
   }
   double* values = items.field == Field::joint_forces ? state.joint_forces : state.velocities;
   return values[model.shown_dofs[layout.dofs.first + item]];
+}
+
+/// A modal coordinate or its rate, and the factor by which a host sees it: the root of the mass.
+struct ModalValue {
+  double& value;
+  double factor;
+};
+
+UNDULA_HOST_DEVICE ModalValue modal_value(const Figures& figures, const Items& items, int item) {
+  const ElasticModel& body = figures.model.elastics[elastic_of(figures.model, items.body)];
+  double* values = items.field == Field::modal ? mode_positions(figures) : mode_velocities(figures);
+  return {values[body.modes.first + item], root(mass_of(figures, body))};
 }
 
 UNDULA_HOST_DEVICE void read_item(const Figures& figures, const Items& items, int item) {
@@ -114,16 +132,25 @@ UNDULA_HOST_DEVICE void read_item(const Figures& figures, const Items& items, in
     }
     case Field::vertices: {
       const LinkPoint& vertex = model.vertices[model.figures[items.body].vertices.first + item];
-      return put(out, at,
-                 carried(figures.space.poses[vertex.link],
-                         state.parameters[items.body].scale * vertex.point));
+      return put(out, at, vertex_in_world(figures, vertex.link, item, vertex.point));
+    }
+    case Field::modal:
+    case Field::modal_velocity: {
+      const ModalValue own = modal_value(figures, items, item);
+      return put(out, at, own.factor * own.value);
     }
     default:
       return put(out, at, joint_value(figures, items, item));
   }
 }
 
-/// The contacts that pushed in the last substep, at the placed figures' present poses.
+/// The figure that a shape belongs to or, counting on from the figures, the fixture.
+UNDULA_HOST_DEVICE int member_of(const FigureModel& model, int index) {
+  const SolidModel& shape = model.shapes[index];
+  return shape.link < 0 ? model.count.figures + shape.fixture : model.links[shape.link].figure;
+}
+
+/// The contacts that pushed in the last substep. The figures are placed.
 UNDULA_HOST_DEVICE void list_contacts(const Figures& figures, ContactList& list) {
   const FigureModel& model = figures.model;
   for (int index = 0; index < model.count.constraints; ++index) {
@@ -134,6 +161,13 @@ UNDULA_HOST_DEVICE void list_contacts(const Figures& figures, ContactList& list)
       list.add(model.links[contact.link].figure, model.count.figures + wall.fixture,
                origin_of(figures, contact.link) + locate(figures, contact).arm, wall.axes.x,
                (1 / figures.state.conditions->last_substep) * (reaction * wall.axes));
+    }
+  }
+  for (int index = 0; model.count.room.contacts > 0 && index < *figures.state.touch_count;
+       ++index) {
+    if (const Touch& touch = figures.state.touches[index]; touch.impulse != Vector{}) {
+      list.add(member_of(model, touch.first), member_of(model, touch.second), touch.point,
+               touch.normal, (1 / figures.state.conditions->last_substep) * touch.impulse);
     }
   }
 }

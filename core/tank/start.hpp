@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/figure/constraints.hpp"
+#include "core/figure/contacts.hpp"
+#include "core/figure/inner_balls.hpp"
 #include "core/figure/whole.hpp"
 #include "core/fluid/observe.hpp"
 #include "core/host/values.hpp"
@@ -73,6 +75,24 @@ UNDULA_HOST_DEVICE bool can_run(const FigureModel& model, int figure, const Figu
   return factor > 0 && is_finite(factor) && given.scale <= model.figures[figure].largest_scale;
 }
 
+/// A body is stiff unless the scene fixes enough substeps to follow it. Keeps its peak strain.
+UNDULA_HOST_DEVICE void tune_material(const Figures& figures, const WorldRow& row, int figure) {
+  const FigureModel& model = figures.model;
+  const int elastic = elastic_of(model, figure);
+  if (elastic < 0) {
+    return;
+  }
+  const auto& given = part_at<BodyProperties>(row.numbers, row.layout.bodies, figure);
+  const double frequency =
+      root(model.elastics[elastic].lowest_eigenvalue * given.young / given.density) / given.scale;
+  const double turn = frequency * model.count.dt;
+  Material& material = figures.state.materials[elastic];
+  material.frequency = frequency;
+  material.damping_mass = given.damping_mass;
+  material.damping_stiffness = given.damping_stiffness;
+  material.stiff = turn > stiff_mode_turn && turn > model.count.substeps ? 1 : 0;
+}
+
 /// What belongs to no figure.
 UNDULA_HOST_DEVICE void tune_surroundings(const Figures& figures, const WorldRow& row, bool wet) {
   const Counts& count = figures.model.count;
@@ -104,6 +124,7 @@ UNDULA_TEAM_CALL void pose_figures(Gang& gang, const Figures& figures, const Wor
     const FigureValues given = values_of_figure(row, figure);
     const Pose origin{given.pose.position, unit_rotation(given.pose.orientation)};
     figures.state.parameters[figure] = parameters_from(model, figure, given, origin);
+    tune_material(figures, row, figure);
   });
   gang.for_each(model.count.joints, [&](int index) {
     const JointModel& joint = model.joints[index];
@@ -126,6 +147,36 @@ UNDULA_HOST_DEVICE double depth_through(const PlacedShape& shape, const HalfSpac
 UNDULA_HOST_DEVICE bool starts_outside(const Figures& figures, const ConstraintModel& constraint) {
   return is_contact(constraint) && -locate(figures, constraint).gap >
                                        (max_initial_overlap + slop) * size_of(figures, constraint);
+}
+
+/// Whether two measured shapes overlap by more than they may at a start.
+UNDULA_HOST_DEVICE bool starts_inside(const Figures& figures, int first, int second, double depth,
+                                      double allowance) {
+  return !may_be_ghosts(figures.model, first, second) &&
+         depth > (max_initial_overlap + allowance) * pair_size(figures, first, second);
+}
+
+template <class Gang>
+UNDULA_TEAM_CALL bool any_starts_inside(Gang& gang, const Figures& figures) {
+  const bool sunken = any_of(gang, find_contacts(gang, figures, 0, false), [&](int index) {
+    const Contact& contact = figures.space.contacts[index];
+    return starts_inside(figures, contact.shapes[0], contact.shapes[1], -contact.gap, slop);
+  });
+  return sunken || any_of(gang, figures.shape_count, [&](int shape) {
+           bool found = false;
+           for_each_listed_pair(figures, shape, [&](int first, int second) {
+             found = found || starts_inside(figures, first, second,
+                                            intrusion_of<Gang>(figures, first, second).depth, slop);
+           });
+           return found;
+         });
+}
+
+template <class Gang>
+UNDULA_TEAM void forget_contacts(Gang& gang, const Figures& figures) {
+  if (figures.model.count.room.contacts > 0) {
+    keep_touches(gang, figures, 0);
+  }
 }
 
 }  // namespace figure
@@ -179,7 +230,10 @@ UNDULA_TEAM_CALL void start_world(Gang& gang, const Figures& figures, const Flui
   const bool outside = any_of(gang, model.count.constraints, [&](int index) {
     return starts_outside(figures, model.constraints[index]);
   });
-  const bool valid = is_runnable(gang, figures, row) && !unoriented && !outside;
+  bool valid = is_runnable(gang, figures, row) && !unoriented && !outside;
+  if (valid && model.count.room.contacts > 0) {
+    valid = !any_starts_inside(gang, figures);
+  }
   gang.once([&] {
     tune_surroundings(figures, row, wet);
     if (wet) {
@@ -219,12 +273,14 @@ UNDULA_TEAM_CALL void retune_world(Gang& gang, const Figures& figures,
       stretch_figure(figures, figure, given.scale / before.scale);
     }
     own = parameters_from(figures.model, figure, given, own.origin);
+    tune_material(figures, row, figure);
     if (stretched || own.mass_factor != before.mass_factor) {
       forget_past(figures, figure, true);
     }
     return stretched;
   });
   if (resized) {
+    forget_contacts(gang, figures);
     restart_fluid(gang, fluid);
   }
   const bool wet = fluid.state != nullptr;

@@ -23,7 +23,8 @@ UNDULA_TEAM StepOutcome step_dry(Gang& gang, const TankModelView& model, Figures
                                  double time) {
   int count = model.substeps;
   if (count == 0) {
-    const double needed = pace(gang, figures, time, model.dt).substeps;
+    const Pace own = pace(gang, figures, time, model.dt);
+    const double needed = max(own.substeps, own.mode_substeps);
     if (needed > max_substeps) {
       return {is_finite(needed) ? WorldStatus::too_fast : WorldStatus::non_finite, 0};
     }
@@ -55,7 +56,8 @@ UNDULA_TEAM Outlook look_ahead(Gang& gang, const TankModelView& model,
   double horizon = model.dt;
   for (int tries = 1;; ++tries) {
     const Pace own = pace(gang, figures, time, horizon);
-    const double rate = max(1.0, fluid_settings::wet_pace * own.substeps) / horizon;
+    const double rate =
+        max(max(1.0, own.mode_substeps), fluid_settings::wet_pace * own.substeps) / horizon;
     const double substeps = horizon / stable_substep(fluid, own.speed);
     if (tries == most_tries || !(substeps > close_enough) || !is_finite(substeps)) {
       return {rate, own.speed};
@@ -92,8 +94,9 @@ UNDULA_TEAM StepOutcome step_wet(Gang& gang, const TankModelView& model,
   double remaining = model.dt;
   int taken = 0;
   begin_step(gang, figures, time, remaining / left);
+  figure::deform(gang, figures);
   while (left > 0) {
-    Substep substep{figures.shapes, figures.figure_count, remaining / left};
+    Substep substep = substep_of(*fluid.model, figures, remaining / left);
     if (!find_geometry(gang, fluid, substep)) {
       return {WorldStatus::crowded, taken};
     }
@@ -120,20 +123,24 @@ UNDULA_TEAM StepOutcome step_wet(Gang& gang, const TankModelView& model,
 template <class Gang>
 UNDULA_TEAM_CALL bool has_overflowed(Gang& gang, const Figures& figures) {
   const figure::Counts& count = figures.model.count;
-  return figure::any_of(gang, count.positions, [&](int i) {
+  return figure::any_of(gang, count.positions + count.modes, [&](int i) {
     return !is_finite(figures.state.positions[i]) ||
-           (i < count.dofs && !is_finite(figures.state.velocities[i]));
+           (i < figure::freedoms_of(count) && !is_finite(figures.state.velocities[i]));
   });
 }
 
-/// As of the last substep.
+/// Through a wall or into an obstacle, as of the last substep.
 template <class Gang>
 UNDULA_TEAM_CALL bool has_escaped(Gang& gang, const Figures& figures) {
-  return figures.engaged && figure::any_of(gang, figures.model.count.constraints, [&](int index) {
-           const figure::ConstraintModel& constraint = figures.model.constraints[index];
-           return figure::is_contact(constraint) &&
-                  -figures.space.rows[index].gap >
-                      figure::max_overlap * figure::size_of(figures, constraint);
+  using namespace figure;
+  return figures.engaged && any_of(gang, row_count(figures), [&](int index) {
+           const double depth = -figures.space.rows[index].gap;
+           if (const int number = index - figures.model.count.constraints; number >= 0) {
+             const Contact& contact = figures.space.contacts[number];
+             return contact.shapes[1] >= figures.shape_count && depth > max_overlap * contact.size;
+           }
+           const ConstraintModel& constraint = figures.model.constraints[index];
+           return is_contact(constraint) && depth > max_overlap * size_of(figures, constraint);
          });
 }
 
@@ -152,6 +159,9 @@ UNDULA_TEAM void step_world(Gang& gang, const TankView<Real>& tank, std::int64_t
     const StepOutcome outcome = wet ? step_wet(gang, tank.model, fluid, figures, time)
                                     : step_dry(gang, tank.model, figures, time);
     progress.status = has_overflowed(gang, figures) ? WorldStatus::non_finite : outcome.status;
+    if (progress.status == WorldStatus::ok && figures.crowded) {
+      progress.status = WorldStatus::crowded;
+    }
     if (progress.status == WorldStatus::ok && has_escaped(gang, figures)) {
       progress.status = WorldStatus::escaped;
     }

@@ -31,6 +31,11 @@ class StoredTankBatch : public BackendTankBatch {
     const auto fluids = view_.model.cell_count > 0
                             ? download(memory_, arrays.fluid.states + first, count)
                             : std::vector<FluidState>(count);
+    const std::int64_t elastics = view_.model.figures.count.elastics;
+    const auto materials =
+        elastics > 0
+            ? download(memory_, arrays.figures.materials + first * elastics, count * elastics)
+            : std::vector<figure::Material>();
     for (std::int64_t i = 0; i < count; ++i) {
       const auto mean = [](std::int64_t total, std::int64_t terms) {
         return static_cast<double>(total) / max(1.0, static_cast<double>(terms));
@@ -42,6 +47,11 @@ class StoredTankBatch : public BackendTankBatch {
                 .sampled_faces = mean(fluids[i].samples, substeps),
                 .pressure_iterations = mean(fluids[i].iterations, substeps),
                 .substeps = mean(substeps, progress[i].clock)};
+      for (const figure::Material& material :
+           std::span(materials).subspan(i * elastics, elastics)) {
+        out[i].stiff = out[i].stiff || material.stiff != 0;
+        out[i].max_strain = max(out[i].max_strain, material.max_strain);
+      }
     }
   }
 

@@ -30,6 +30,7 @@ double motion_difference(const TankTwins& twins) {
   raise_to(error, twins.difference(Field::angular_velocity, 0, 1));
   for (int body = 0; body < twins.bodies(); ++body) {
     raise_to(error, twins.difference(Field::joint_velocities, body, 1));
+    raise_to(error, twins.difference(Field::modal_velocity, body, 1));
   }
   std::vector<WorldReport> expected(twins.worlds);
   std::vector<WorldReport> found(twins.worlds);
@@ -40,7 +41,7 @@ double motion_difference(const TankTwins& twins) {
   return same ? error : largest<double>;
 }
 
-/// Runs the reference on until a figure has touched a wall. False if none does.
+/// Runs the reference on until a figure has touched anything. False if none does.
 bool reach_contact(const Scene& scene, const TankTwins& twins) {
   const std::int64_t steps = std::llround(scene.simulation.duration / scene.simulation.dt);
   for (std::int64_t step = horizon; step <= max<std::int64_t>(steps, horizon); ++step) {
@@ -56,8 +57,9 @@ bool reach_contact(const Scene& scene, const TankTwins& twins) {
 void compare_dry_figures(const Scene& scene, const TankTwins& twins, Validation& validation) {
   twins.step(horizon);
   const double motion = motion_difference(twins);
-  const bool has_walls = !twins.model.figures.walls.empty();
-  const bool touched = has_walls && reach_contact(scene, twins);
+  const bool can_touch =
+      !twins.model.figures.walls.empty() || twins.model.figures.room.contacts > 0;
+  const bool touched = can_touch && reach_contact(scene, twins);
   twins.align();
   std::vector<StageResult>& stages = validation.stages;
   stages.push_back({"kinematics", pose_difference(twins), pose_tolerance,
@@ -72,8 +74,8 @@ void compare_dry_figures(const Scene& scene, const TankTwins& twins, Validation&
     raise_to(error, twins.difference(Field::contact_impulse));
     stages.push_back({"contacts", error, motion_tolerance,
                       "the same and the contact impulse, from the first touch on"});
-  } else if (has_walls) {
-    validation.warnings.emplace_back("no figure touches a wall, so contact was not compared");
+  } else if (can_touch) {
+    validation.warnings.emplace_back("no figure touches anything, so contact was not compared");
   }
 }
 
@@ -125,7 +127,7 @@ void compare_fluid(const TankTwins& twins, Precision precision, Validation& vali
   raise_to(coupled, twins.difference(Field::fluid_velocity, 0, least_speed));
   twins.align();
   std::vector<StageResult>& stages = validation.stages;
-  if (twins.bodies() > 0) {
+  if (fluid.shape_count > 0) {
     stages.push_back({"kinematics", pose_difference(twins), pose_tolerance,
                       "links' poses and surfaces for the same joints, relative"});
     compare_faces(twins, stages);

@@ -85,15 +85,20 @@ ShownFace shown_face(const TankModel& model, const double* values) {
   const Vec3<double> centre = face_centre(model.fluid, cell, side / 2);
   const figure::FigureTables& tables = model.figures;
   const int link = tables.shapes[static_cast<int>(values[face_shape])].link;
-  const int body = tables.links[link].figure;
-  return {{centre.x, centre.y, centre.z},          values[face_area],           side, body,
-          link - tables.figures[body].links.first, values[face_is_sampled] != 0};
+  const int body = link < 0 ? -1 : tables.links[link].figure;
+  return {{centre.x, centre.y, centre.z},
+          values[face_area],
+          side,
+          body,
+          link < 0 ? 0 : link - tables.figures[body].links.first,
+          values[face_is_sampled] != 0};
 }
 
 }  // namespace
 
-std::unique_ptr<Worlds> make_tank_worlds(const Scene& scene, const BatchOptions& options) {
-  return std::make_unique<TankWorlds>(prepare_tank(scene, options));
+std::unique_ptr<Worlds> make_tank_worlds(const Scene& scene, const BatchOptions& options,
+                                         const ModalCallback& on_progress) {
+  return std::make_unique<TankWorlds>(prepare_tank(scene, options, on_progress));
 }
 
 const TankModel* tank_model_of(Batch& batch) {

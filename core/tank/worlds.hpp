@@ -9,7 +9,8 @@
 // What the rest of core needs of scenes with figures or a fluid.
 namespace undula::tank {
 
-std::unique_ptr<Worlds> make_tank_worlds(const Scene& scene, const BatchOptions& options);
+std::unique_ptr<Worlds> make_tank_worlds(const Scene& scene, const BatchOptions& options,
+                                         const ModalCallback& on_progress);
 
 struct TankModel;
 
@@ -21,7 +22,7 @@ struct ShownFace {
   Vector3 centre;  ///< Of the whole grid face.
   double area;
   int side;  ///< Its normal, out of the figure: +x, -x, +y, -y, +z, -z.
-  int body;
+  int body;  ///< -1 for an obstacle.
   int link;  ///< Among the body's.
   bool sampled;
 };

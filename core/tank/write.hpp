@@ -72,6 +72,18 @@ UNDULA_HOST_DEVICE bool write_joints(const Figures& figures, const Items& items)
   return changed;
 }
 
+UNDULA_HOST_DEVICE bool write_modes(const Figures& figures, const Items& items) {
+  bool changed = false;
+  for (int item = 0; item < items.count; ++item) {
+    if (const ModalValue own = modal_value(figures, items, item);
+        !holds(items.values, item, own.factor * own.value)) {
+      own.value = get(items.values, item) / own.factor;
+      changed = true;
+    }
+  }
+  return changed;
+}
+
 /// Writes one figure's part of a field, and returns whether the figure has jumped, come or gone.
 UNDULA_HOST_DEVICE bool write_figure(const Figures& figures, const Items& items, int figure) {
   const Field field = items.field;
@@ -87,12 +99,14 @@ UNDULA_HOST_DEVICE bool write_figure(const Figures& figures, const Items& items,
     inputs.off = off;
   } else if (needs_poses(field)) {
     changed = write_motion(figures, items, figure);
+  } else if (field == Field::modal || field == Field::modal_velocity) {
+    changed = figure == items.body && write_modes(figures, items);
   } else if (figure == items.body) {
     changed = write_joints(figures, items) &&
               (field == Field::joints || field == Field::joint_velocities);
   }
   const bool moved = field != Field::velocity && field != Field::angular_velocity &&
-                     field != Field::joint_velocities;
+                     field != Field::joint_velocities && field != Field::modal_velocity;
   if (changed) {
     forget_past(figures, figure, moved);
   }
@@ -117,6 +131,17 @@ UNDULA_HOST_DEVICE SurfaceLoad surface_load(const FigureModel& model, const Item
     const Vector point = vertices[vertex].point;
     load.force += force;
     load.moments = load.moments + Mat3<double>{point.x * force, point.y * force, point.z * force};
+  }
+  return load;
+}
+
+/// The same for one of an elastic body's modes.
+UNDULA_HOST_DEVICE Mat3<double> modal_load(const Skin& skin, const Items& items, int mode) {
+  Mat3<double> load{};
+  for (int vertex = 0; vertex < items.count; ++vertex) {
+    const Vector force = get_vector(items.values, std::int64_t{3} * vertex);
+    const Vector shape = mode_shape(skin, vertex, mode);
+    load = load + Mat3<double>{shape.x * force, shape.y * force, shape.z * force};
   }
   return load;
 }
@@ -184,10 +209,19 @@ UNDULA_TEAM_CALL void write_world(Gang& gang, const Figures& figures, const Flui
     gang.for_each(links.end - links.first, [&](int i) {
       figures.state.surface_loads[links.first + i] = surface_load(model, items, links.first + i);
     });
+    if (const int elastic = elastic_of(model, items.body); elastic >= 0) {
+      const ElasticModel& body = model.elastics[elastic];
+      place(gang, figures);
+      gang.for_each(body.modes.end - body.modes.first, [&](int mode) {
+        figures.state.pressed_modes[body.modes.first + mode] =
+            modal_load(figures.space.skins[body.shape], items, mode);
+      });
+    }
     gang.once([&] { figures.state.inputs[items.body].pressed = 1; });
   } else if (any_of(gang, figures.figure_count,
                     [&](int figure) { return write_figure(figures, items, figure); })) {
     restart_fluid(gang, fluid);
+    forget_contacts(gang, figures);
   }
 }
 

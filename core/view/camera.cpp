@@ -102,21 +102,28 @@ void Camera::take_bodies() {
     if (!stage_.forms[stage_.parts[body].form].fixed || !started_) {
       place(body, {{p[0], p[1], p[2]}, {q[0], {q[1], q[2], q[3]}}});
     }
-    const std::vector<double> modal = read(Field::modal, body);
-    if (std::ranges::all_of(modal, is_drawable)) {
-      std::ranges::transform(modal, coordinates_.begin() + stage_.parts[body].first_coordinate,
-                             [&](double z) { return static_cast<float>(z / root_masses_[body]); });
-    }
+    take_modes(body);
   }
   started_ = true;
+}
+
+void Camera::take_modes(int body) {
+  const std::vector<double> modal = read(Field::modal, body);
+  if (std::ranges::all_of(modal, is_drawable)) {
+    std::ranges::transform(modal, coordinates_.begin() + stage_.parts[body].first_coordinate,
+                           [&](double z) { return static_cast<float>(z / root_masses_[body]); });
+  }
 }
 
 void Camera::take_links() {
   std::vector<double> poses;
   for (int index = 0; index < std::ssize(stage_.parts); ++index) {
     const Part& part = stage_.parts[index];
-    if (part.role != Role::link) {
+    if (part.is_fixture()) {
       break;
+    }
+    if (part.role == Role::body) {
+      take_modes(part.owner);
     }
     if (index == 0 || stage_.parts[index - 1].owner != part.owner) {
       poses = read(Field::link_poses, part.owner);

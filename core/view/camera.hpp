@@ -36,6 +36,7 @@ class Camera {
 
  private:
   void take_bodies();
+  void take_modes(int body);
   void take_links();
   void place(int part, const Placement& placement);
   void size_planes();

@@ -8,23 +8,6 @@
 
 namespace undula::view {
 
-std::string base64(std::span<const std::byte> bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text((bytes.size() + 2) / 3 * 4, '=');
-  for (std::size_t first = 0; first < bytes.size(); first += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - first);
-    unsigned group = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      group |= std::to_integer<unsigned>(bytes[first + i]) << (16 - 8 * i);
-    }
-    for (std::size_t i = 0; i <= count; ++i) {
-      text[first / 3 * 4 + i] = digits[group >> (18 - 6 * i) & 63U];
-    }
-  }
-  return text;
-}
-
 std::string json_packed(std::span<const float> values) {
   double peak = 0;
   for (const double value : values) {

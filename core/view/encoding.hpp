@@ -7,17 +7,17 @@
 #include <string_view>
 #include <vector>
 
+#include "core/io/vtu_text.hpp"
+
 // Numbers and names as text that is safe inside a page.
 namespace undula::view {
 
 static_assert(std::endian::native == std::endian::little, "the page and glTF are little-endian");
 
-std::string base64(std::span<const std::byte> bytes);
-
 /// A JSON string of an array's bytes.
 template <class Item>
 std::string json_bytes(const std::vector<Item>& items) {
-  return '"' + base64(std::as_bytes(std::span(items))) + '"';
+  return '"' + io::base64(std::as_bytes(std::span(items))) + '"';
 }
 
 /// A JSON object: `values`, in 16 bits each, and their `unit`.

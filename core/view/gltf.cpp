@@ -87,7 +87,7 @@ class Document {
     json_["buffers"][0]["byteLength"] = buffer_.size();
     if (!binary) {
       json_["buffers"][0]["uri"] =
-          "data:application/octet-stream;base64," + base64(std::as_bytes(std::span(buffer_)));
+          "data:application/octet-stream;base64," + io::base64(std::as_bytes(std::span(buffer_)));
     }
     std::string json = json_.dump(-1, ' ', false, Json::error_handler_t::replace);
     if (!binary) {

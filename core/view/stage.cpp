@@ -51,22 +51,20 @@ Form plane_form(const Vector3& direction) {
   return form;
 }
 
-void add_bodies(const Scene& scene, const Model& model, Stage& stage) {
-  for (const ShapeModel& shape : model.shapes) {
-    add_form(stage, form_of(shape));
-  }
-  for (int body = 0; body < std::ssize(scene.bodies); ++body) {
-    const int form = model.bodies[body].shape;
-    stage.parts.push_back(
-        {scene.bodies[body].name, Role::body, form, body, 0, stage.coordinate_count});
-    stage.coordinate_count += stage.forms[form].mode_count;
-  }
+void add_body(const std::string& name, int body, int form, Stage& stage) {
+  stage.parts.push_back({name, Role::body, form, body, 0, stage.coordinate_count});
+  stage.coordinate_count += stage.forms[form].mode_count;
 }
 
-/// Cuts each figure's surface into those of its links. A link without a shape is no part.
+/// Cuts each figure's surface into those of its links. A link without a shape is no part. A body
+/// that is a mesh has its form already.
 void add_links(const Batch& batch, const tank::TankModel& model, Stage& stage) {
   const std::vector<std::string> names = batch.body_names();
   for (int body = 0; body < std::ssize(names); ++body) {
+    if (body < std::ssize(model.body_shapes) && model.body_shapes[body] >= 0) {
+      add_body(names[body], body, model.body_shapes[body], stage);
+      continue;
+    }
     const tank::figure::FigureLayout& layout = model.figures.figures[body];
     const auto* points = model.figures.vertices.data() + layout.vertices.first;
     std::map<int, SurfaceMesh> surfaces;
@@ -90,13 +88,11 @@ void add_links(const Batch& batch, const tank::TankModel& model, Stage& stage) {
 }
 
 /// The model keeps a mesh for each fixture but the planes and the boxes and spheres that contain.
-void add_fixture_parts(const Scene& scene, const Model* model, Stage& stage) {
+void add_fixture_parts(const Scene& scene, const Model& model, Stage& stage) {
   std::map<int, int> shapes;
-  if (model != nullptr) {
-    for (const FixtureView& fixture : model->fixtures) {
-      if (fixture.shape >= 0) {
-        shapes[fixture.index] = fixture.shape;
-      }
+  for (const FixtureView& fixture : model.fixtures) {
+    if (fixture.shape >= 0) {
+      shapes[fixture.index] = fixture.shape;
     }
   }
   const auto containers = static_cast<int>(scene.containers.size());
@@ -133,12 +129,19 @@ void add_tank(const Fluid& fluid, Stage& stage) {
 
 Stage make_stage(Batch& batch) {
   const Scene& scene = batch.scene();
-  const Model* model = BatchParts::of(batch).model->elastic_model();
+  const tank::TankModel* figures = tank::tank_model_of(batch);
+  const Model& model =
+      figures != nullptr ? *figures->meshes : *BatchParts::of(batch).model->elastic_model();
   Stage stage;
-  if (model != nullptr) {
-    add_bodies(scene, *model, stage);
+  for (const ShapeModel& shape : model.shapes) {
+    add_form(stage, form_of(shape));
+  }
+  if (figures != nullptr) {
+    add_links(batch, *figures, stage);
   } else {
-    add_links(batch, *tank::tank_model_of(batch), stage);
+    for (int body = 0; body < std::ssize(scene.bodies); ++body) {
+      add_body(scene.bodies[body].name, body, model.bodies[body].shape, stage);
+    }
   }
   add_fixture_parts(scene, model, stage);
   if (scene.fluid) {

@@ -6,9 +6,9 @@
 #include <undula/error.hpp>
 
 #include "core/io/replace_file.hpp"
+#include "core/io/vtu_text.hpp"
 #include "core/math/arrays.hpp"
 #include "core/view/camera.hpp"
-#include "core/view/encoding.hpp"
 #include "core/view/exports.hpp"
 #include "core/view/faces.hpp"
 
@@ -17,37 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint8_t vtk_triangle = 5;
-constexpr std::uint8_t vtk_quad = 9;
-
-/// The size in bytes and the values are encoded together.
-template <class Item>
-std::string data_array(std::string_view type, std::string_view name, int components,
-                       const std::vector<Item>& items) {
-  const auto values = std::as_bytes(std::span(items));
-  const auto size = std::bit_cast<std::array<std::byte, 8>>(std::uint64_t{values.size()});
-  std::vector<std::byte> bytes(size.size() + values.size());
-  std::ranges::copy(values, std::ranges::copy(size, bytes.begin()).out);
-  return fmt::format(
-      "<DataArray type=\"{}\" Name=\"{}\" {}format=\"binary\">{}</DataArray>\n", type, name,
-      components > 1 ? fmt::format("NumberOfComponents=\"{}\" ", components) : "", base64(bytes));
-}
-
-std::string vtu_text(const std::vector<Vec3<double>>& points, const std::vector<int>& corners,
-                     std::uint8_t type, const std::string& data) {
-  const int width = type == vtk_quad ? 4 : 3;
-  std::vector<std::int32_t> offsets(corners.size() / width);
-  std::ranges::generate(offsets, [width, end = 0]() mutable { return end += width; });
-  return fmt::format(
-      "<?xml version=\"1.0\"?>\n"
-      R"(<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" )"
-      "header_type=\"UInt64\">\n<UnstructuredGrid>\n"
-      "<Piece NumberOfPoints=\"{}\" NumberOfCells=\"{}\">\n{}<Points>\n{}</Points>\n"
-      "<Cells>\n{}{}{}</Cells>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n",
-      points.size(), offsets.size(), data, data_array("Float64", "points", 3, points),
-      data_array("Int32", "connectivity", 1, corners), data_array("Int32", "offsets", 1, offsets),
-      data_array("UInt8", "types", 1, std::vector(offsets.size(), type)));
-}
+using io::vtu_array;
 
 std::string parts_text(const Stage& stage, const Camera& camera, bool fixtures) {
   std::vector<Vec3<double>> points;
@@ -78,13 +48,13 @@ std::string parts_text(const Stage& stage, const Camera& camera, bool fixtures) 
   }
   const std::string data =
       fixtures
-          ? fmt::format("<CellData>\n{}</CellData>\n", data_array("Int32", "fixture", 1, owners))
+          ? fmt::format("<CellData>\n{}</CellData>\n", vtu_array("Int32", "fixture", 1, owners))
           : fmt::format(
                 "<PointData Vectors=\"displacement\">\n{}</PointData>\n"
                 "<CellData>\n{}{}</CellData>\n",
-                data_array("Float32", "displacement", 3, displacements),
-                data_array("Int32", "body", 1, owners), data_array("Int32", "link", 1, links));
-  return vtu_text(points, corners, vtk_triangle, data);
+                vtu_array("Float32", "displacement", 3, displacements),
+                vtu_array("Int32", "body", 1, owners), vtu_array("Int32", "link", 1, links));
+  return io::vtu_text(points, corners, io::VtkFace::triangle, data);
 }
 
 /// Each is its whole grid face, wound so that its normal points into the fluid.
@@ -109,10 +79,10 @@ std::string faces_text(const FluidGrid& grid, const std::vector<Face>& faces) {
     sampled.push_back(face.sampled ? 1 : 0);
     areas.push_back(face.area);
   }
-  return vtu_text(points, corners, vtk_quad,
-                  fmt::format("<CellData Scalars=\"sampled\">\n{}{}</CellData>\n",
-                              data_array("UInt8", "sampled", 1, sampled),
-                              data_array("Float64", "area", 1, areas)));
+  return io::vtu_text(points, corners, io::VtkFace::quad,
+                      fmt::format("<CellData Scalars=\"sampled\">\n{}{}</CellData>\n",
+                                  vtu_array("UInt8", "sampled", 1, sampled),
+                                  vtu_array("Float64", "area", 1, areas)));
 }
 
 /// The legacy format, because meshio reads no other regular grid. Its numbers are big-endian, and

@@ -2,7 +2,7 @@
 # Packs the bundle of scripts/gpu-check.
 
 bundled_binaries=(bin/undula bin/undula_conformance bin/undula_sampling_test
-  bin/undula_tank_conformance bin/undula_bench
+  bin/undula_tank_conformance bin/undula_snapshot_conformance bin/c_api_test bin/undula_bench
   lib/libundula_cuda.so)
 bundle_limit_bytes=50000000
 

@@ -1,6 +1,5 @@
 // Threads, leaks and allocations.
 
-#include <dlfcn.h>
 #include <malloc.h>
 
 #include <atomic>
@@ -11,6 +10,7 @@
 
 #include "tests/c_api/fixture.hpp"
 #include "tests/cuda_emulator/counters.hpp"
+#include "tests/cuda_emulator/plugin_function.hpp"
 
 namespace {
 
@@ -76,15 +76,12 @@ std::int64_t entries_of(const char* folder) {
   return std::distance(std::filesystem::directory_iterator(folder), {});
 }
 
-/// One of the emulator's counters.
-std::int64_t emulator_count(const char* name) {
-  const char* path = std::getenv("UNDULA_CUDA_PLUGIN");
-  void* plugin = dlopen(path != nullptr ? path : "", RTLD_NOW | RTLD_NOLOAD);
-  const auto count = reinterpret_cast<decltype(&undula_emulator_allocations)>(dlsym(plugin, name));
-  if (count == nullptr) {
-    throw std::runtime_error("UNDULA_CUDA_PLUGIN does not name the emulator");
-  }
-  return count();
+/// The emulated device's allocations and host waits so far.
+std::int64_t emulator_stalls() {
+  const char* named = std::getenv("UNDULA_CUDA_PLUGIN");
+  const char* plugin = named != nullptr ? named : "";
+  return UNDULA_PLUGIN_FUNCTION(plugin, undula_emulator_allocations)() +
+         UNDULA_PLUGIN_FUNCTION(plugin, undula_emulator_host_waits)();
 }
 
 TEST_P(CResources, TwoThreadsStepTwoBatchesAsIfAlone) {
@@ -176,9 +173,7 @@ TEST_P(CResources, AStepAllocatesNothing) {
 
     // The emulator allocates on the host as it runs a kernel, so there the device is watched.
     const auto count = [&]() -> std::int64_t {
-      return GetParam() == "cpu" ? host_allocations.load()
-                                 : emulator_count("undula_emulator_allocations") +
-                                       emulator_count("undula_emulator_host_waits");
+      return GetParam() == "cpu" ? host_allocations.load() : emulator_stalls();
     };
     const std::int64_t before = count();
     const undula_status status = undula_batch_step(batch, 1) | undula_batch_step(batch, 2);

@@ -1,7 +1,7 @@
 find_package(nlohmann_json 3 REQUIRED)
 
 undula_add_test(cli_test
-  SOURCES bad_input_test.cpp collide_test.cpp commands_test.cpp modes_test.cpp
+  SOURCES bad_input_test.cpp bench_test.cpp collide_test.cpp commands_test.cpp modes_test.cpp
   LIBRARIES undula::undula nlohmann_json::nlohmann_json)
 add_dependencies(cli_test undula_cli)
 target_compile_definitions(cli_test PRIVATE UNDULA_PROGRAM="$<TARGET_FILE:undula_cli>"

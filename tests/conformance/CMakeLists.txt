@@ -1,11 +1,6 @@
 add_library(undula_test_scenes STATIC crowds.cpp gauge.cpp scenes.cpp)
 target_link_libraries(undula_test_scenes PUBLIC undula_internal)
 
-if(UNDULA_HAVE_CUDA)
-  set(cuda_cases PLUGIN undula_cuda_emulated)
-else()
-  set(cuda_cases EXCLUDE "*/cuda_*")
-endif()
 undula_add_test(undula_conformance
   SOURCES bounce_test.cpp detection_test.cpp fixed_test.cpp
           fixture.cpp flight_test.cpp friction_test.cpp
@@ -15,17 +10,12 @@ undula_add_test(undula_conformance
           crowded_worlds_test.cpp fixtures_test.cpp pairs_test.cpp piles_test.cpp eigen_test.cpp
           ../collision/collider_test.cpp ../collision/soups.cpp ../collision/trees_test.cpp
   LIBRARIES undula_test_scenes ${CMAKE_DL_LIBS}
-  ${cuda_cases})
+  BOTH_BACKENDS
+  CHECKED Stages.*/cuda_* AccessStages.*/cuda_* EigenStages.* Trees.*/cuda_* ListedPairs.*/cuda_*
+          ArrayStages.*/cuda_* StepperStages.*/cuda_*)
 
 if(UNDULA_HAVE_CUDA)
-  add_dependencies(undula_conformance undula_cuda_checked)
   set(cache "UNDULA_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
-  gtest_discover_tests(undula_conformance TEST_PREFIX "Checked"
-    TEST_FILTER "Stages.*/cuda_*:AccessStages.*/cuda_*:EigenStages.*:Trees.*/cuda_*:ListedPairs.*/cuda_*:ArrayStages.*/cuda_*:StepperStages.*/cuda_*"
-    DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-    PROPERTIES ENVIRONMENT ${cache}
-               ENVIRONMENT_MODIFICATION "UNDULA_CUDA_PLUGIN=set:$<TARGET_FILE:undula_cuda_checked>")
-
   add_test(NAME Conformance.RequiringAGpuRejectsTheEmulator
            COMMAND undula_conformance --gtest_filter=Flight.FreeFall*/cuda_single)
   set_tests_properties(Conformance.RequiringAGpuRejectsTheEmulator PROPERTIES

@@ -32,8 +32,11 @@ class CrowdedWorlds : public Conformance {
     Batch batch = start(scene);
     batch.step(steps);
     const std::vector<std::uint64_t> frozen = world_bits(batch, 1);
+    const double stopped = batch.read(Field::time)[1];
+    EXPECT_LT(stopped, batch.read(Field::time)[0]);
     batch.step(2);
     EXPECT_EQ(status_name(batch.reports()[1].status), status);
+    EXPECT_EQ(batch.read(Field::time)[1], stopped);
     EXPECT_EQ(world_bits(batch, 1), frozen);
     for (const int world : {0, 2}) {
       Batch alone = start_alone(scene, world);
@@ -69,6 +72,22 @@ TEST_P(CrowdedWorlds, AnyNumberOfThreadsAndOfCallsGivesTheSameBits) {
         EXPECT_EQ(world_bits(often, world), world_bits(once, world)) << threads << " threads";
       }
     }
+  }
+}
+
+TEST_P(CrowdedWorlds, NeighboursThatSlideIntoAWallFarFromTheOriginStopAtIt) {
+  constexpr double far = 1e6;
+  Scene scene = weightless();
+  scene.containers = ball_in_box().containers;
+  scene.containers[0].position = {far, 0, 0};
+  for (const double side : {0.0, 0.0401}) {
+    add_block(scene, {0.04, 0.04, 0.04}, {far + 0.47, side, 0}).velocity = {0.5, 0, 0};
+  }
+  Batch batch = start(scene);
+  batch.step(steps_in(scene, 0.04));
+  expect_all_ok(batch);
+  for (const Point& position : points(batch, Field::position)) {
+    EXPECT_LE(position.x - far, 0.48 + overlap_limit);
   }
 }
 

@@ -1,3 +1,4 @@
+#include "tests/conformance/crowds.hpp"
 #include "tests/conformance/fixture.hpp"
 
 namespace undula::test {
@@ -45,6 +46,28 @@ TEST_P(Flight, EachWorldFollowsTheParabolaOfItsOwnGravity) {
   for (std::size_t world = 0; world < pulls.size(); ++world) {
     const Point expected{0.2, 0.4 + pulls[world] * square(0.2) / 2, 0.6};
     EXPECT_LE(length(positions[world] - expected), 100 * rounding());  // One for each step.
+  }
+}
+
+TEST_P(Flight, ABodyThatHasOnlyJustLeftTheFloorLandsOnItWithinOneCall) {
+  // Some of these starts are clear of the floor by less than the rounding of the flight's height.
+  constexpr int worlds = 512;
+  const double radius = length(to_vec3(bar_size)) / 2;
+  std::vector<double> heights(worlds);
+  for (int world = 0; world < worlds; ++world) {
+    heights[world] = radius * (1 + 0.02 * world / worlds);
+  }
+  Scene scene = free_bar(0);
+  scene.simulation.dt = 0.02;
+  scene.simulation.gravity = {0, 0, -gravity};
+  body_of(scene).velocity = {0, 0, 90};
+  add_plane(scene);
+  sweep(scene, "body.position.z", heights);
+  Batch batch = start(scene);
+  batch.step(steps_in(scene, 2 * 90 / gravity + 0.1));
+  expect_all_ok(batch);
+  for (const Point& position : points(batch, Field::position)) {
+    ASSERT_GT(position.z, 0);
   }
 }
 

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 
+#include <gmock/gmock.h>
 #include <undula/validate.hpp>
 
 #include "tests/collision/soups.hpp"
@@ -8,6 +10,9 @@
 
 namespace undula::test {
 namespace {
+
+/// More than the CUDA backend expands to vertices without cuBLAS.
+constexpr int many_modes = 70;
 
 class Agreement : public Conformance {
  protected:
@@ -42,6 +47,39 @@ TEST_P(Stages, ABarInASnugSphereAgreesWithTheReference) {
   scene.containers[0].position = {};
   body_of(scene).velocity = {2, 0.5, -1};
   check_stages(scene);
+}
+
+TEST_P(Stages, ALoneBarWithManyModesAgreesWithTheReference) {
+  Scene scene = mixed_bodies(1);
+  scene.simulation.duration = 0.004;
+  scene.bodies.resize(1);
+  scene.bodies[0].modes = many_modes;
+  check_stages(scene);
+}
+
+TEST_P(Stages, VerticesOfFewAndManyModesAgreeWithTheReferenceAndHaveTheSameBitsAlone) {
+  for (const int modes : {0, 40, many_modes}) {
+    Scene scene = free_bar(modes);
+    scene.simulation.worlds = 19;  // More than a warp takes at once.
+    draw_orientation(scene);
+    draw_uniform(scene, "body.scale", 0.5, 2);
+    draw_uniform(scene, "body.position.y", -1, 1);
+    Batch tested = start(scene);
+    Batch reference(scene, {.backend = BackendKind::cpu, .precision = Precision::float64});
+    std::vector<double> coordinates(scene.simulation.worlds * modes);
+    std::ranges::generate(coordinates,
+                          [phase = 0.0]() mutable { return 0.01 * std::sin(++phase); });
+    tested.write(Field::modal, coordinates);
+    reference.write(Field::modal, coordinates);
+    const std::vector<double> found = tested.read(Field::vertices);
+    // Sums of 70 terms, with coordinates of about 1 m.
+    EXPECT_THAT(found, testing::Pointwise(testing::DoubleNear(20 * rounding()),
+                                          reference.read(Field::vertices)))
+        << modes;
+    std::vector<double> last(found.size() / scene.simulation.worlds);
+    tested.read(Field::vertices, std::span(last), 0, scene.simulation.worlds - 1);
+    EXPECT_TRUE(std::ranges::equal(last, std::span(found).last(last.size()))) << modes;
+  }
 }
 
 TEST_P(Stages, ACrowdHasTheSameBitsOnTheWholeGridAndOnAWarpAndAgreesWithTheReference) {

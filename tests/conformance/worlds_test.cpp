@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include <undula/error.hpp>
@@ -65,6 +66,59 @@ TEST_P(Worlds, StepsInOneCallOrInManyGiveTheSameBits) {
   }
 }
 
+TEST_P(Worlds, LongFlightsHaveTheSameBitsHoweverTheirStepsAreGrouped) {
+  // A push falls within the flight. The most damped world's ringing dies away to nothing in it.
+  Scene scene = thrown_balls(1);
+  sweep(scene, "body.damping_stiffness", {0, 1e-4, 4e-3});
+  add_force(scene, {{20, 0, 0}, 0.101, 0.106});
+  const std::int64_t steps = sized(1400, 70);
+  Batch once = start(scene);
+  once.step(steps);
+  expect_all_ok(once);
+  for (const std::int64_t group : {1, 7}) {
+    Batch often = start(scene);
+    while (often.steps_taken() < steps) {
+      often.step(group);
+    }
+    for (std::int64_t world = 0; world < once.worlds(); ++world) {
+      EXPECT_EQ(world_bits(often, world), world_bits(once, world)) << group << " steps a call";
+    }
+  }
+}
+
+TEST_P(Worlds, AGroupOfStepsFliesThroughNoWallOfAnyKind) {
+  const std::string ball = R"(
+    simulation = { dt = 0.004, seed = 3 }
+    body = [{ name = "ball", shape = "sphere", radius = 0.1, modes = 0, restitution = 0.8 }]
+    [vary]
+    ball.velocity.x = { uniform = [-4, 4] }
+    ball.velocity.z = { uniform = [-4, 4] }
+    simulation.gravity.y = { uniform = [-30, 30] }
+  )";
+  for (const char* walls :
+       {R"(container = [{ name = "a", shape = "sphere", radius = 0.25 }])",
+        R"(container = [{ name = "a", shape = "box", size = [0.4, 0.5, 0.6], )"
+        R"(orientation = [0.8, 0.4, 0.2, 0.4] }])",
+        R"(obstacle = [{ name = "a", shape = "plane", position = [0, 0, -0.15], )"
+        R"(orientation = [0.96, 0, 0.28, 0] }])"}) {
+    Scene scene = parse_scene(walls + ball, "walls");
+    scene.simulation.worlds = sized(64, 3);
+    const std::int64_t steps = sized(250, 60);
+    Batch once = start(scene);
+    once.step(steps);
+    expect_all_ok(once);
+    Batch often = start(scene);
+    while (often.steps_taken() < steps) {
+      often.step(1);
+    }
+    const std::vector<Point> impulses = points(once, Field::contact_impulse);
+    EXPECT_TRUE(std::ranges::any_of(impulses, [](const Point& a) { return length(a) > 0; }));
+    for (std::int64_t world = 0; world < once.worlds(); ++world) {
+      EXPECT_EQ(world_bits(often, world), world_bits(once, world)) << walls;
+    }
+  }
+}
+
 TEST_P(Worlds, FailedWorldsAreFlaggedAndFrozenAndChangeNoOther) {
   Scene clean = thrown_balls(1);
   Scene poisoned = clean;
@@ -81,6 +135,8 @@ TEST_P(Worlds, FailedWorldsAreFlaggedAndFrozenAndChangeNoOther) {
   EXPECT_EQ(status_name(reports[1].status), "non_finite");
   EXPECT_EQ(status_name(reports[2].status), "too_fast");
   EXPECT_EQ(world_bits(found, 2), frozen);
+  const double end = 12 * clean.simulation.dt;
+  EXPECT_EQ(found.read(Field::time), (std::vector<double>{end, 0, 0, end}));
   for (const int world : {0, 3}) {
     EXPECT_EQ(status_name(reports[world].status), "ok");
     EXPECT_EQ(world_bits(found, world), world_bits(expected, world));

@@ -11,23 +11,30 @@
 namespace undula::test {
 namespace {
 
-TEST(CpuBackend, ThePortableKernelsAgreeWithTheFastestThroughABounce) {
+/// A processor that lacks the instruction set runs the best that it has.
+std::vector<Point> vertices_after_a_bounce(const Scene& scene, Precision precision,
+                                           const std::string& instruction_set) {
+  const ScopedVariable chosen("UNDULA_CPU_ISA", instruction_set);
+  Batch batch(scene, {.backend = BackendKind::cpu, .precision = precision});
+  const std::string name = batch.device().name;
+  EXPECT_TRUE(instruction_set != "baseline" || name.ends_with("(baseline)")) << name;
+  EXPECT_TRUE(instruction_set == "avx512" || !name.ends_with("(avx512)")) << name;
+  batch.step(15);
+  return points(batch, Field::vertices);
+}
+
+TEST(CpuBackend, EveryInstructionSetAgreesWithThePortableOneThroughABounce) {
   for (const Precision precision : {Precision::float32, Precision::float64}) {
     for (const Scene& scene : {thrown_balls(8), mixed_bodies(2)}) {
-      const BatchOptions options{.backend = BackendKind::cpu, .precision = precision};
-      Batch fastest(scene, options);
-      const ScopedVariable portable("UNDULA_CPU_ISA", "baseline");
-      Batch baseline(scene, options);
-      ASSERT_TRUE(baseline.device().name.ends_with("(baseline)"));
-      fastest.step(15);
-      baseline.step(15);
-      const std::vector<Point> expected = points(fastest, Field::vertices);
-      const std::vector<Point> found = points(baseline, Field::vertices);
-      double distance = 0;
-      for (std::size_t i = 0; i < found.size(); ++i) {
-        distance = max(length(found[i] - expected[i]), distance);
+      const std::vector<Point> expected = vertices_after_a_bounce(scene, precision, "baseline");
+      for (const char* instruction_set : {"avx2", "avx512"}) {
+        const std::vector<Point> found = vertices_after_a_bounce(scene, precision, instruction_set);
+        double distance = 0;
+        for (std::size_t i = 0; i < found.size(); ++i) {
+          distance = max(length(found[i] - expected[i]), distance);
+        }
+        EXPECT_LE(distance, 1e-3) << instruction_set;  // What the backends must agree to.
       }
-      EXPECT_LE(distance, 1e-3);  // What the backends must agree to.
     }
   }
 }

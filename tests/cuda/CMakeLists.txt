@@ -13,3 +13,5 @@ set_target_properties(cuda_eigen_test PROPERTIES BUILD_RPATH ${CUDAToolkit_LIBRA
 target_compile_definitions(cuda_eigen_test PRIVATE
   UNDULA_PLUGIN="$<TARGET_FILE:undula_cuda>"
   UNDULA_EMULATED_PLUGIN="$<TARGET_FILE:undula_cuda_emulated>")
+
+add_subdirectory(counts)

@@ -2,7 +2,6 @@
 
 #include <link.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include <gmock/gmock.h>
@@ -35,12 +34,7 @@ TEST_F(EmulatedEigenSolve, LaunchesEveryKernelOnTheMeshThatTheSanitizersGet) {
       "add_to_panels",   "take_pivots",     "scatter_update",
       "load_columns",    "collect_updates", "multiply_panels",
       "fetch_solutions", "store_columns",   "multiply_transposed_panels"};
-  std::vector<std::int64_t> before(kernels.size());
-  std::ranges::transform(kernels, before.begin(), launches);
-  compute_modes(bar_and_loose_tets(), on_cuda(3, 1));
-  for (std::size_t i = 0; i < kernels.size(); ++i) {
-    EXPECT_GT(launches(kernels[i]), before[i]) << kernels[i];
-  }
+  expect_launches(kernels, [] { compute_modes(bar_and_loose_tets(), on_cuda(3, 1)); });
 }
 
 TEST_F(EmulatedEigenSolve, FactorisesAgainAfterAPivotThatIsNotPositive) {

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <gtest/gtest.h>
 #include <undula/collision.hpp>
 #include <undula/error.hpp>
@@ -54,17 +52,15 @@ TEST_F(EmulatedPlugin, ValidationLaunchesEveryKernel) {
   scene.simulation.duration = 0.008;
   Scene alone = thrown_balls(1);
   alone.simulation.duration = 0.008;
-  const std::vector<const char*> kernels{"step_crowds",        "step_worlds",   "read_parts",
-                                         "report_worlds",      "detect_worlds", "bound_centres",
-                                         "assign_codes",       "link_nodes",    "fit_boxes",
-                                         "gather_coordinates", "place_vertices"};
-  std::vector<std::int64_t> before(kernels.size());
-  std::ranges::transform(kernels, before.begin(), launches);
-  validate(scene, on_cuda);
-  validate(alone, on_cuda);
-  for (std::size_t i = 0; i < kernels.size(); ++i) {
-    EXPECT_GT(launches(kernels[i]), before[i]) << kernels[i];
-  }
+  scene.bodies[0].modes = 70;  // Its vertices go through cuBLAS.
+  const std::vector<const char*> kernels{
+      "step_crowds",    "step_worlds",   "read_parts",  "report_worlds", "detect_worlds",
+      "bound_centres",  "assign_codes",  "link_nodes",  "fit_boxes",     "gather_coordinates",
+      "place_vertices", "expand_bodies", "lay_out_rows"};
+  expect_launches(kernels, [&] {
+    validate(scene, on_cuda);
+    validate(alone, on_cuda);
+  });
 }
 
 TEST_F(EmulatedPlugin, FiguresStepInOneLaunchWithoutAllocatingOrWaiting) {
@@ -126,14 +122,9 @@ TEST_F(EmulatedPlugin, ASamplerLaunchesEveryKernelAndAllocatesOnlyAtFirst) {
       "ensure_samples", "scan_tiles",          "add_earlier_tiles",  "list_samples",
       "choose_donors",  "bound_sample_leaves", "bound_sample_nodes", "rescue_faces",
       "enlist_takers",  "order_takers",        "interpolate_faces",  "gather_at_samples"};
-  std::vector<std::int64_t> before(kernels.size());
-  std::ranges::transform(kernels, before.begin(), launches);
   const std::int64_t allocated = allocations();
-  frame(105);
+  expect_launches(kernels, [&] { frame(105); });
   EXPECT_EQ(allocations(), allocated);
-  for (std::size_t i = 0; i < kernels.size(); ++i) {
-    EXPECT_GT(launches(kernels[i]), before[i]) << kernels[i];
-  }
 }
 
 TEST_F(EmulatedPlugin, IsListedAsEmulatedAndNeverChosenAutomatically) {

@@ -23,7 +23,10 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 target_link_libraries(undula_emulator_runtime PRIVATE Eigen3::Eigen)
 undula_add_emulator_part(undula_emulator_plain checks/none.cpp)
 undula_add_emulator_part(undula_emulator_checked
-  checks/accesses.cpp checks/history.cpp checks/instrumentation.cpp checks/ordering.cpp)
+  checks/accesses.cpp checks/history.cpp checks/instrumentation.cpp checks/ordering.cpp
+  counts/call_paths.cpp counts/counter.cpp counts/warp_trace.cpp)
+# For counts/call_paths.hpp, also in the kernels.
+target_compile_options(undula_emulator_checked PUBLIC -fno-omit-frame-pointer)
 target_link_options(undula_emulator_checked INTERFACE
                     LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
 
@@ -64,9 +67,9 @@ undula_add_emulated_module(undula_cuda_checked checked ${backend_sources})
 set(cases cases/entry.cpp cases/grids.cu cases/host.cu cases/libraries.cpp cases/memory.cu
           cases/races.cu cases/solvers.cpp cases/threads.cu)
 undula_add_emulated_module(emulator_cases_plain plain ${cases})
-undula_add_emulated_module(emulator_cases_checked checked ${cases})
+undula_add_emulated_module(emulator_cases_checked checked ${cases} cases/patterns.cu)
 
-undula_add_test(emulator_test SOURCES emulator_test.cpp LIBRARIES ${CMAKE_DL_LIBS})
+undula_add_test(emulator_test SOURCES counts_test.cpp emulator_test.cpp LIBRARIES ${CMAKE_DL_LIBS})
 add_dependencies(emulator_test emulator_cases_plain emulator_cases_checked)
 target_compile_definitions(emulator_test PRIVATE
   UNDULA_PLAIN_CASES="$<TARGET_FILE:emulator_cases_plain>"

@@ -1,39 +1,15 @@
-#include <dlfcn.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
 #include <csignal>
-#include <cstdlib>
-#include <stdexcept>
-#include <string>
 
-#include "tests/cuda_emulator/cases/entry.hpp"
+#include "tests/cuda_emulator/run_case.hpp"
 
+namespace undula::test {
 namespace {
 
 using testing::ContainsRegex;
-
-constexpr const char* plain = UNDULA_PLAIN_CASES;
-constexpr const char* checked = UNDULA_CHECKED_CASES;
-constexpr const char* right = "right result";
-constexpr const char* wrong = "wrong result";
-
-/// No outcome may depend on the schedule, so each is checked under several.
-constexpr int seeds = 4;
-
-std::string run(const char* plugin, const char* name, bool bug, int seed = 0) {
-  void* library = dlopen(plugin, RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) {
-    throw std::runtime_error(dlerror());
-  }
-  setenv("UNDULA_EMULATOR_SEED", std::to_string(seed).c_str(), 1);
-  std::string outcome;
-  reinterpret_cast<decltype(&undula_run_case)>(dlsym(library, "undula_run_case"))(name, bug,
-                                                                                  &outcome);
-  dlclose(library);
-  return outcome;
-}
 
 void expect_right_in_both_builds(const char* name) {
   for (int seed = 0; seed < seeds; ++seed) {
@@ -187,3 +163,4 @@ INSTANTIATE_TEST_SUITE_P(Emulator, CorrectProgram, testing::ValuesIn(correct_pro
                          [](const auto& test) { return test.param; });
 
 }  // namespace
+}  // namespace undula::test

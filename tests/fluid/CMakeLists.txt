@@ -4,9 +4,10 @@ add_library(undula_test_flows STATIC flows.cpp)
 target_link_libraries(undula_test_flows PUBLIC undula_internal PRIVATE fmt::fmt)
 target_compile_options(undula_test_flows PRIVATE -O1)
 
-target_sources(undula_tank_conformance PRIVATE bodies_test.cpp episodes_test.cpp flow_test.cpp
-                                               swimming_test.cpp worlds_test.cpp)
-target_link_libraries(undula_tank_conformance PRIVATE undula_test_flows)
+target_sources(undula_tank_conformance PRIVATE bodies_test.cpp elastic_test.cpp episodes_test.cpp
+                                               flow_test.cpp obstacles_test.cpp swimming_test.cpp
+                                               worlds_test.cpp)
+target_link_libraries(undula_tank_conformance PRIVATE undula_test_flows fmt::fmt)
 
 # Prints the table and the curves of docs/fluid-validation.md; see scripts/fluid-validation.
 add_executable(undula_fluid_validation validation_main.cpp)

@@ -30,6 +30,9 @@ class ComparedFaces {
                                            space_.face_ranges.shapes, model_.rule, space_.sampling);
       cut_into_pieces(gang, model_, space_.sample_ranges);
     }
+    if (model_.elastic_shapes > 0) {
+      form_mode_rows(gang, own_.fluid, substep_);
+    }
     if (coupling == Coupling::dense) {
       matrices_.form(link_dynamics(gang), rows());
     } else if (coupling == Coupling::dense_sampled) {

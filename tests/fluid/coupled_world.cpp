@@ -17,17 +17,21 @@ struct CoupledWorld::Parts {
 
   Parts(const Setting& setting, int seed)
       : draws(seed),
-        posed(setting.model, draws),
+        posed(setting, draws),
         model(tank_around(posed.figures, setting, draws)),
         fluid(allocate()),
         substep{posed.figures.shapes, posed.figures.figure_count, h},
         bodies(model, fluid, substep, posed.figures),
-        driving(posed.figures.model.count.dofs) {
+        driving(freedoms_of(posed.figures.model.count)) {
     const Figures& figures = posed.figures;
     fluid.state->density = density;
     figure::assemble(gang, figures, 0, nullptr);
     std::copy_n(figures.space.mass, figures.model.count.entries, figures.space.pivoted);
     figure::invert(gang, figures, figures.space.response);
+    if (setting.modes > 0) {
+      figures.state.materials->frequency = figure::max_mode_turn / h;
+      figure::load_modes(gang, figures, 0, h);
+    }
   }
 
   FluidWorld<double> allocate() {
@@ -74,13 +78,15 @@ struct CoupledWorld::Parts {
 CoupledWorld::CoupledWorld(const Setting& setting, int seed)
     : parts_(std::make_unique<Parts>(setting, seed)) {
   find_faces();
+  use(Coupling::exact);
 }
 
 CoupledWorld::~CoupledWorld() = default;
 
 void CoupledWorld::find_faces() {
-  use(Coupling::exact);
-  if (!find_geometry(parts_->gang, parts_->fluid, parts_->substep)) {
+  Parts& parts = *parts_;
+  figure::deform(parts.gang, parts.posed.figures);
+  if (!find_faces_and_levels(parts.gang, parts.fluid, parts.substep)) {
     throw Error("the couple faces do not fit");
   }
 }
@@ -100,11 +106,11 @@ void CoupledWorld::apply(Load load) {
     add_vortices(parts.fluid, parts.draws);
   } else {
     for (int dof = figures.model.trees[0].base_dofs; dof < freedoms(); ++dof) {
-      parts.driving[dof] =
-          Parts::h * root(figure::own_inertia(figures, dof)) * parts.draws.number();
+      parts.driving[dof] = Parts::h * root(figure::inertia_of(figures, dof)) * parts.draws.number();
     }
   }
   parts.strike(parts.driving, figures.twists);
+  std::copy_n(figures.space.expected, freedoms(), figures.space.unloaded);
 }
 
 int CoupledWorld::solve() {
@@ -196,7 +202,7 @@ int CoupledWorld::wet_cells() const {
 }
 
 int CoupledWorld::freedoms() const {
-  return parts_->posed.figures.model.count.dofs;
+  return freedoms_of(parts_->posed.figures.model.count);
 }
 
 std::span<const CoupleFace> CoupledWorld::faces() const {

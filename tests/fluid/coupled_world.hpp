@@ -17,13 +17,13 @@ enum class Coupling {
   sampled,
   without_edge_rule,
   scalar,        ///< Interpolates the faces' normal parts, as the paper does.
-  dense,         ///< The paper's matrices, over all faces.
+  dense,         ///< The paper's matrices, over all faces. Not with modes.
   dense_sampled  ///< The same with three rows for each sample.
 };
 
 /// What sets a figure at rest in motion.
 enum class Load {
-  torques,  ///< At every joint, each in proportion to the root of its inertia.
+  torques,  ///< At every joint or mode, each in proportion to the root of its inertia.
   flow      ///< The tank's largest vortices.
 };
 
@@ -31,6 +31,7 @@ struct Setting {
   std::string model;  ///< MJCF, with a free root.
   double cell;
   FluidBoundary boundary = FluidBoundary::voxel;
+  int modes = 0;  ///< With any, an elastic ball of radius 0.1 m stands in for the model.
 };
 
 /// Each list is scaled so that its 2-norm is the norm named.
@@ -55,10 +56,10 @@ class CoupledWorld {
   CoupledWorld(const Setting& setting, int seed);
   ~CoupledWorld();
 
-  /// A substep's set-up under any coupling: the faces and the multigrid levels.
+  /// A substep's set-up under any coupling: the faces and the multigrid levels. use() follows.
   void find_faces();
 
-  /// What this coupling adds to that set-up: the samples, the matrices or both.
+  /// What this coupling adds to that set-up: the samples, the modes' rows and the matrices.
   void use(Coupling coupling);
 
   /// Draws a new one.

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include <fmt/core.h>
+#include <undula/mesh_data.hpp>
 
 namespace undula::test {
 namespace {
@@ -26,6 +27,18 @@ Curve vertical_speeds(const Scene& scene, const BatchOptions& options, int steps
   }
   check_ok(batch);
   return speeds;
+}
+
+Scene with_ball(Scene scene, Ball ball) {
+  if (ball == Ball::stiff_mesh) {
+    Body& body = scene.bodies[0];
+    body.properties.scale = body.geometry.radius;
+    body.properties.young = 2e11;
+    body.modes = 32;
+    body.geometry = {};
+    body.geometry.data = std::make_shared<const MeshData>(MeshData{.tets = make_sphere(1)});
+  }
+  return scene;
 }
 
 }  // namespace
@@ -50,10 +63,10 @@ Scene sphere_in_cube(int cells, double side, double diameter, double density_rat
   return scene;
 }
 
-double first_acceleration(const BatchOptions& options, FluidBoundary boundary,
-                          double density_ratio) {
-  const Sample first =
-      vertical_speeds(sphere_in_cube(64, 4, 1, density_ratio, 0, boundary), options, 1, 1).back();
+double first_acceleration(const BatchOptions& options, FluidBoundary boundary, double density_ratio,
+                          Ball ball) {
+  const Scene scene = with_ball(sphere_in_cube(64, 4, 1, density_ratio, 0, boundary), ball);
+  const Sample first = vertical_speeds(scene, options, 1, 1).back();
   return first.value / first.at;
 }
 
@@ -160,8 +173,8 @@ double largest_miss(const Curve& found, const Curve& expected) {
 }
 
 Curve settling_speeds(const BatchOptions& options, FluidBoundary boundary, const Oil& oil,
-                      double duration) {
-  Scene scene = sphere_in_cube(40, 0.1, 0.015, 1.12, oil.viscosity, boundary);
+                      double duration, Ball ball) {
+  Scene scene = with_ball(sphere_in_cube(40, 0.1, 0.015, 1.12, oil.viscosity, boundary), ball);
   scene.simulation.dt = 0.01;
   fluid_of(scene).size[2] = 0.16;
   fluid_of(scene).position[2] = 0.08;

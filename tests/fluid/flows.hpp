@@ -26,9 +26,12 @@ Scene sphere_in_cube(int cells, double side, double diameter, double density_rat
 /// Of a sphere at the centre of a closed cube four diameters wide, by the method of images.
 inline constexpr double boxed_added_mass = 0.5143;
 
+/// The exact sphere, or an elastic one from a mesh of tets that is as stiff as steel.
+enum class Ball { rigid, stiff_mesh };
+
 /// The first upward acceleration of that sphere, 16 cells across, in an inviscid fluid.
-double first_acceleration(const BatchOptions& options, FluidBoundary boundary,
-                          double density_ratio);
+double first_acceleration(const BatchOptions& options, FluidBoundary boundary, double density_ratio,
+                          Ball ball = Ball::rigid);
 
 /// The relative error, against exp(-4 nu t), of a Taylor-Green vortex's energy in a square of side
 /// 2 pi with a viscosity of 0.01.
@@ -65,7 +68,7 @@ inline constexpr Oil oils[] = {
 
 /// Their sphere's downward speed over time, at six cells across.
 Curve settling_speeds(const BatchOptions& options, FluidBoundary boundary, const Oil& oil,
-                      double duration);
+                      double duration, Ball ball = Ball::rigid);
 double peak_of(const Curve& curve);
 
 /// The same for the upward speed of a sphere a tenth as dense as water, for 240 steps.

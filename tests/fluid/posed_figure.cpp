@@ -13,12 +13,18 @@ namespace {
 
 using namespace tank;
 
-constexpr double most_bend = 0.6;  // rad
+constexpr double most_bend = 0.6;   // rad
+constexpr double most_dent = 1e-3;  // m
 
-TankModel compile_figure(const std::string& mjcf) {
-  const ScratchFolder folder;
-  folder.write("figure.xml", mjcf);
+TankModel compile_figure(const Setting& setting) {
   std::vector<std::string> warnings;
+  if (setting.modes > 0) {
+    return compile_tank(parse_scene("[[body]]\nshape = 'sphere'\nradius = 0.1\nmodes = " +
+                                    std::to_string(setting.modes)),
+                        warnings);
+  }
+  const ScratchFolder folder;
+  folder.write("figure.xml", setting.model);
   return compile_tank(parse_scene(R"(simulation.dt = 0.01
                                      articulation = [{ name = "figure", model = "figure.xml" }])",
                                   folder.path() / "scene.toml"),
@@ -56,8 +62,8 @@ std::vector<double> draw_stream_function(const Grid& grid, int b, int c, Draws& 
 
 }  // namespace
 
-PosedFigure::PosedFigure(const std::string& mjcf, Draws& draws)
-    : model(compile_figure(mjcf)),
+PosedFigure::PosedFigure(const Setting& setting, Draws& draws)
+    : model(compile_figure(setting)),
       records(model.view(), 1),
       host(model.figures),
       figures(host.model, records.arrays.figures, host.space) {
@@ -74,8 +80,16 @@ PosedFigure::PosedFigure(const std::string& mjcf, Draws& draws)
       figures.state.positions[joint.position] = draw_angle(tables, index, draws);
     }
   }
+  if (setting.modes > 0) {
+    figures.state.parameters->mass_factor = 1000;
+    for (int mode = 0; mode < setting.modes; ++mode) {
+      figure::mode_positions(figures)[mode] =
+          most_dent * draws.number() / tables.modes[mode].stiffness_ratio;
+    }
+  }
   figure::HostGang gang;
   place(gang, figures);
+  figure::deform(gang, figures);
 }
 
 FluidModel tank_around(const Figures& figures, const Setting& setting, Draws& draws) {

@@ -8,9 +8,9 @@
 namespace undula::test {
 
 /// A figure at rest and placed, turned any way. A hinge is anywhere in its range, and a ball joint
-/// within 0.6 rad about each axis.
+/// within 0.6 rad about each axis. An elastic ball is a few percent out of round.
 struct PosedFigure {
-  PosedFigure(const std::string& mjcf, Draws& draws);
+  PosedFigure(const Setting& setting, Draws& draws);
 
   tank::TankModel model;
   tank::TankRecords records;

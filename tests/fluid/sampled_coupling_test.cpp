@@ -95,6 +95,25 @@ TEST(SlowSampledCoupling, IsSymmetricAndKeepsMomentumAsExactCouplingDoes) {
   expect_invariants(10);
 }
 
+TEST(SampledCoupling, IsSymmetricAndNearExactCouplingOnAnElasticBall) {
+  Draws draws(1);
+  CoupledWorld world(elastic_ball(32), 0);
+  world.apply(Load::torques);
+  for (const Coupling coupling : {Coupling::exact, Coupling::sampled}) {
+    world.use(coupling);
+    expect_symmetric(world, draws);
+    expect_momentum_kept(world);
+  }
+  for (const FluidBoundary boundary : {FluidBoundary::voxel, FluidBoundary::cut_cell}) {
+    SCOPED_TRACE(static_cast<int>(boundary));
+    Setting ball = elastic_ball(32);
+    ball.boundary = boundary;
+    const Errors errors = measure_errors(ball, {Coupling::sampled}, 2)[0];
+    EXPECT_LE(std::ranges::max(errors.body_acceleration), 0.05);
+    EXPECT_GT(std::ranges::min(errors.force), 1e-3) << "sampling is not in use";
+  }
+}
+
 TEST(SampledCoupling, NeedsTheEdgeRuleAndVectors) {
   const std::vector<Errors> errors = measure_errors(
       three_links(), {Coupling::sampled, Coupling::without_edge_rule, Coupling::scalar}, 2);

@@ -36,6 +36,10 @@ Setting example_human() {
       , 0.035};
 }
 
+Setting elastic_ball(int modes) {
+  return {"", 0.2 / 16, FluidBoundary::cut_cell, modes};
+}
+
 double relative_difference(const std::vector<double>& found, const std::vector<double>& exact) {
   double miss = 0;
   double size = 0;

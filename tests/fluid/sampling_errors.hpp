@@ -14,6 +14,9 @@ Setting capsule_human(double faces);
 /// The examples' human, whose torso, hands and feet are boxes, with about 2,200 faces.
 Setting example_human();
 
+/// A ball 16 cut cells across, with about 4,600 faces.
+Setting elastic_ball(int modes);
+
 /// The 2-norm of the difference, over that of `exact`.
 double relative_difference(const std::vector<double>& found, const std::vector<double>& exact);
 

@@ -4,6 +4,7 @@
 
 #include "core/geometry/enclosure.hpp"
 #include "core/geometry/points.hpp"
+#include "tests/io/cone_volume.hpp"
 #include "tests/io/surface_reading.hpp"
 #include "tests/support/text_variants.hpp"
 
@@ -223,14 +224,6 @@ TEST_F(Polygons, ASpiralIsSplitWithoutAFold) {
   }
 }
 
-double volume_about_origin(const SurfaceMesh& mesh) {
-  double sum = 0;
-  for (const auto& [a, b, c] : mesh.triangles) {
-    sum += geometry::dot(mesh.vertices[a], geometry::cross(mesh.vertices[b], mesh.vertices[c]));
-  }
-  return sum / 6;
-}
-
 /// A warped polygon's volume depends on its diagonals. The manifest's are those of a fan about the
 /// first corner, even where that folds over a concave quad's notch, so its figures need fans too.
 /// The edges inside a polygon come twice, in opposite directions, and add no volume.
@@ -274,7 +267,7 @@ TEST(PublicSurfaces, EachHasTheTrianglesAndTheVolumeOfTheManifest) {
     const double tolerance = 1e-8 * listed;  // The manifest has nine digits.
     EXPECT_EQ(written.vertices.size(), std::stoul(cell[5]));
     EXPECT_EQ(solid.triangles.size(), std::stoul(cell[7]));
-    EXPECT_NEAR(volume_about_origin(as_fans(file)), listed, tolerance);
+    EXPECT_NEAR(cone_volume(as_fans(file)), listed, tolerance);
     const bool closed = geometry::measure_enclosure(solid).open_edges == 0;
     EXPECT_EQ(closed, cell[0] != "teapot_open.stl");
     if (cell[0] == "multibody_ascii.stl") {
@@ -282,7 +275,7 @@ TEST(PublicSurfaces, EachHasTheTrianglesAndTheVolumeOfTheManifest) {
       // whose corners give these areas and lengths, to four digits.
       EXPECT_NEAR(enclosed_volume(solid), 0.008048 * 0.7392 + 0.02102 * 0.07, 5e-6);
     } else if (closed) {
-      EXPECT_NEAR(enclosed_volume(solid), volume_about_origin(written), tolerance);
+      EXPECT_NEAR(enclosed_volume(solid), cone_volume(written), tolerance);
     }
   }
   EXPECT_GE(surfaces, 7);

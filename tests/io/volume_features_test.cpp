@@ -7,6 +7,7 @@
 
 #include "core/geometry/points.hpp"
 #include "tests/geometry/meshes.hpp"
+#include "tests/io/cone_volume.hpp"
 #include "tests/io/volume_samples.hpp"
 #include "tests/support/files.hpp"
 
@@ -22,14 +23,6 @@ void expect_nodes(const TetMesh& mesh, const std::vector<Vector3>& nodes) {
     // The rounding of a sine.
     EXPECT_LT(geometry::norm(geometry::difference(mesh.nodes[node], nodes[node])), 1e-14) << node;
   }
-}
-
-double cone_volume(const SurfaceMesh& mesh) {
-  double sum = 0;
-  for (const auto& [a, b, c] : mesh.triangles) {
-    sum += geometry::dot(mesh.vertices[a], geometry::cross(mesh.vertices[b], mesh.vertices[c]));
-  }
-  return sum / 6;
 }
 
 TEST(TetGen, IsNamedByEitherFileOrTheirStem) {

@@ -18,10 +18,8 @@ endif()
 undula_add_test(user_files_test SOURCES user_files_test.cpp ${german} LIBRARIES undula::undula fmt::fmt)
 target_compile_definitions(user_files_test PRIVATE UNDULA_TEST_LOCALES="${locales}")
 
-set(plugin "")
 set(plugin_file "")
 if(UNDULA_HAVE_CUDA)
-  set(plugin PLUGIN undula_cuda_emulated)
   set(plugin_file $<TARGET_FILE:undula_cuda_emulated>)
 endif()
 # The tests pass Open MPI's options.
@@ -30,7 +28,8 @@ set(mpirun "")
 if(TARGET undula_mpi AND UNDULA_MPIRUN)
   set(mpirun ${UNDULA_MPIRUN})
 endif()
-undula_add_test(sweep_test SOURCES survival_test.cpp sweep_test.cpp LIBRARIES undula::undula ${plugin})
+undula_add_test(sweep_test SOURCES survival_test.cpp sweep_test.cpp LIBRARIES undula::undula
+                BOTH_BACKENDS)
 add_dependencies(sweep_test undula_cli)
 target_compile_definitions(sweep_test PRIVATE
   UNDULA_PROGRAM="$<TARGET_FILE:undula_cli>"

@@ -138,25 +138,20 @@ TEST(FigureTables, BadDrivesAreRefused) {
   EXPECT_THAT(refusal("[[drive]]\njoint = 'a'"), HasSubstr("has no [[articulation]]"));
 }
 
-TEST(FigureTables, WhatCannotJoinFiguresIsRefusedWithWhatToChange) {
-  expect_refusals(
-      eel,
-      {{ball,
-        "ball.modes is 32, but bodies cannot be elastic in a scene with an [[articulation]] yet; "
-        "set modes = 0"},
-       {"[[body]]\nmesh = 'a.msh'\nmodes = 0", ":5: body0.mesh cannot be simulated"},
-       {"[[container]]\nshape = 'sphere'\nradius = 1", ":5: container0.shape cannot be a wall"},
-       {"[[obstacle]]\nshape = 'plane'\nvelocity = [1, 0, 0]",
-        ":6: obstacle0.velocity must be zero"}});
+TEST(FigureTables, AnyBodyOrStillFixtureCanJoinFiguresAndFluid) {
+  for (const char* world : {eel, tank}) {
+    for (const char* table :
+         {ball, "[[body]]\nmesh = 'a.msh'\nfix = 'x<0'",
+          "[[container]]\nshape = 'sphere'\nradius = 1", "[[obstacle]]\nshape = 'plane'"}) {
+      EXPECT_NO_THROW(read(std::string(world) + table)) << table;
+    }
+  }
 }
 
-TEST(FigureTables, WallsMayTouchTheTankButNotStandInIt) {
-  const std::string plane = std::string(tank) + "[[obstacle]]\nshape = 'plane'\n";
-  const std::string box = std::string(tank) + "[[container]]\nshape = 'box'\n";
-  EXPECT_NO_THROW(read(plane + "position = [0, 0, -0.08]"));
-  EXPECT_NO_THROW(read(box + "size = [0.16, 0.1, 0.1]\norientation = [1, 0, 1, 0]"));
-  expect_refusals(plane, {{"", "puts a wall 0.08 m inside the tank"}});
-  expect_refusals(box, {{"size = [0.16, 0.1, 0.1]", "puts a wall 0.03 m inside the tank"}});
+TEST(FigureTables, FixturesThatMoveAreRefused) {
+  expect_refusals(eel, {{"[[obstacle]]\nshape = 'plane'\nvelocity = [1, 0, 0]",
+                         ":6: obstacle0.velocity must be zero"},
+                        {"[[obstacle]]\nshape = 'plane'\ndriven = true", "must be false"}});
 }
 
 }  // namespace

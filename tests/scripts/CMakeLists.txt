@@ -10,6 +10,7 @@ foreach(behaviour IN ITEMS
         fails_on_a_failed_test_and_runs_every_phase
         fails_when_no_test_or_benchmark_ran
         fails_when_validation_disagrees
+        fails_on_a_wrong_job
         fails_on_a_race
         fails_when_the_sanitizer_refuses_the_device
         fails_without_the_sanitizer

@@ -31,7 +31,8 @@ for version in "$(getconf GNU_LIBC_VERSION)" 'glibc 2.999'; do
     --gtest_list_tests >list
   grep -q cuda_single list
   grep -q EigenStages list
-  "${bare[@]}" "$bundle/launch" undula_tank_conformance '--gtest_filter=*Stages*cpu*'
+  "${bare[@]}" "$bundle/shards" '*Stages*cpu*' undula_tank_conformance:2
+  "${bare[@]}" "$bundle/launch" undula bench --check --filter modal_update
   "${bare[@]}" "$bundle/launch" undula_bench --benchmark_list_tests >list
   [[ -s list ]]
 done

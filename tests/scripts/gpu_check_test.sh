@@ -8,8 +8,8 @@ trap 'rm -rf "$work"' EXIT
 bundle="$work/a bundle"
 mkdir -p "$bundle/bin" "$bundle/lib/glibc" "$work/path"
 cp "$here"/../../scripts/bundle/* "$bundle"
-for program in "$bundle"/bin/undula{,_conformance,_sampling_test,_tank_conformance,_bench} \
-  "$bundle/lib/glibc/ld.so" "$work"/path/{nvidia-smi,compute-sanitizer}; do
+for program in "$bundle"/bin/undula{,{,_tank,_snapshot}_conformance,_sampling_test,_bench} \
+  "$bundle/bin/c_api_test" "$bundle/lib/glibc/ld.so" "$work"/path/{nvidia-smi,compute-sanitizer}; do
   install "$here/mock_program.sh" "$program"
 done
 ln -s /bin/false "$work/path/python3" # Starts faster than the real one.
@@ -41,10 +41,9 @@ expect_no() {
 passes_and_names_the_card_and_driver() {
   run_expecting 0
   expect '^Result: +PASSED' 'Mock Card, 1 MiB, 123.45' '^Revision: abc123' \
-    '^devices +pass .* Mock Card$' '^conformance +pass .* 3 passed, 0 failed, 1 skipped' \
+    '^devices +pass .* Mock Card$' '^conformance +pass .* 39 passed, 0 failed, 13 skipped' \
     '^memcheck +pass' '^racecheck +pass' '^cuda-benchmarks +pass .* 1 timed' '^step/cuda/4096' \
-    '^sampling +pass .* 3 passed' \
-    '^tank-memcheck +pass' '^tank-racecheck +pass' '^tank-conformance +pass'
+    '^cuda-jobs +pass .* 1 sizes' '^cpu-jobs +pass' '^job-memcheck +pass'
 }
 
 fails_without_a_gpu() {
@@ -61,17 +60,23 @@ fails_on_an_emulated_device() {
 
 fails_on_a_failed_test_and_runs_every_phase() {
   FAULT=failed_test run_expecting 1
-  expect '^Result: +NOT PASSED' '^memcheck +FAIL .* 2 passed, 1 failed' '^conformance +pass'
+  expect '^Result: +NOT PASSED' '^memcheck +FAIL .* 29 passed, 1 failed' '^conformance +pass'
 }
 
 fails_when_no_test_or_benchmark_ran() {
   FAULT=empty run_expecting 1
-  expect '^conformance +FAIL .* 0 passed' '^memcheck +FAIL' '^cuda-benchmarks +FAIL .* 0 timed'
+  expect '^conformance +FAIL .* 0 passed' '^memcheck +FAIL' '^cuda-benchmarks +FAIL .* 0 timed' \
+    '^cuda-jobs +FAIL .* 0 sizes'
 }
 
 fails_when_validation_disagrees() {
   FAULT=disagree run_expecting 1
   expect '^validate +FAIL'
+}
+
+fails_on_a_wrong_job() {
+  FAULT=wrong_job run_expecting 1
+  expect '^cuda-jobs +FAIL .* 1 failed' '^job-memcheck +FAIL'
 }
 
 fails_on_a_race() {
@@ -91,7 +96,7 @@ fails_without_the_sanitizer() {
 
 stops_a_phase_that_hangs() {
   FAULT=hang run_expecting 1 --limit 4
-  expect '^Result: +NOT PASSED' '^conformance +TIMEOUT'
+  expect '^Result: +NOT PASSED' '^conformance +TIMEOUT' 'RUN +\] Stuck'
 }
 
 uses_the_bundled_c_library_only_on_an_older_system() {

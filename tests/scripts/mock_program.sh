@@ -19,13 +19,17 @@ case $(basename "$0"):${FAULT:-}:${1:-} in
   undula:disagree:validate) echo '{"passed": false}' ;;
   undula:*:validate) echo '{"passed": true}' ;;
 
-  undula_conformance:empty:*) echo '[  PASSED  ] 0 tests.' ;;
-  undula_conformance:hang:"--gtest_filter=*cuda*") sleep 600 ;;
-  undula_conformance:failed_test:"--gtest_filter=*Stages*cuda*")
+  undula:empty:bench) echo '{"results": []}' ;;
+  undula:wrong_job:bench) printf '{"status": "ok"},\n{"status": "failed"}\n' ;;
+  undula:*:bench) echo '{"status": "ok"}' ;;
+
+  *_conformance:empty:* | *_test:empty:*) echo '[  PASSED  ] 0 tests.' ;;
+  undula_conformance:hang:"--gtest_filter=*cuda*"*) echo '[ RUN      ] Stuck' && sleep 600 ;;
+  undula_sampling_test:failed_test:"--gtest_filter=*Stages*cuda*")
     printf '[  PASSED  ] 2 tests.\n[  FAILED  ] 1 test, listed below:\n'
     exit 1
     ;;
-  undula_conformance:* | undula_sampling_test:* | undula_tank_conformance:*)
+  *_conformance:* | undula_sampling_test:* | c_api_test:*)
     [[ $UNDULA_REQUIRE_GPU == 1 && $UNDULA_CUDA_PLUGIN -ef $(dirname "$0")/../lib/libundula_cuda.so ]]
     printf '[  PASSED  ] 3 tests.\n[  SKIPPED ] 1 test, listed below:\n'
     ;;
@@ -36,9 +40,9 @@ case $(basename "$0"):${FAULT:-}:${1:-} in
   compute-sanitizer:refused:*) echo '========= Error: Device not supported' ;;
   compute-sanitizer:*)
     "${@:5}"
-    case $2:${FAULT:-} in
+    case $2:${FAULT:-}:${GTEST_SHARD_INDEX:-} in
       memcheck:*) echo '========= ERROR SUMMARY: 0 errors' ;;
-      racecheck:race) echo '========= RACECHECK SUMMARY: 1 hazard displayed (0 errors, 1 warning)' ;;
+      racecheck:race:1) echo '========= RACECHECK SUMMARY: 1 hazard displayed (0 errors, 1 warning)' ;;
       racecheck:*) echo '========= RACECHECK SUMMARY: 0 hazards displayed (0 errors, 0 warnings)' ;;
     esac
     ;;

@@ -143,6 +143,32 @@ TEST_P(Replay, ASwimmerRepeatsBitForBit) {
   expect_replay(batch);
 }
 
+TEST_P(Replay, ASoftBallOnASwimmerRepeatsBitForBit) {
+  Batch batch = start(playground_scene());
+  fill(batch, Field::vertex_forces, -1e-3, 1e-4);
+  batch.step(2);
+  expect_all_ok(batch);
+  ASSERT_THAT(contact_counts(batch), Each(Gt(0)));
+  expect_replay(batch);
+}
+
+TEST_P(Replay, FiguresSavedBeforeTheyCouldTouchRestore) {
+  Batch batch =
+      start(eel_in("[[body]]\nshape = 'sphere'\nradius = 0.05\nmodes = 0\n"
+                   "position = [0.05, 0, 0.13]\nvelocity = [0, 0, -1]\n",
+                   {}));
+  Unpacked old(batch.snapshot());
+  ASSERT_EQ(std::erase_if(old.columns,
+                          [](const auto& column) {
+                            return column.first.starts_with("touch.") ||
+                                   column.first == "world.touches";
+                          }),
+            7);
+  const auto expected = future(batch);
+  batch.restore(old.pack());
+  EXPECT_TRUE(future(batch) == expected);
+}
+
 TEST_P(Replay, ViewsAndCapturedGraphsFollowARestore) {
   Batch source = start(heap_scene());
   stir_heap(source);

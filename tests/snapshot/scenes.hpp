@@ -124,6 +124,24 @@ inline Scene swimmer_scene(const Overrides& overrides = {}) {
                 overrides);
 }
 
+/// The same with a soft ball that lies on the eel.
+inline Scene playground_scene() {
+  return eel_in(R"(
+    fluid = { size = [0.36, 0.18, 0.21], position = [0, 0, 0.085], cell = 0.03 }
+    [[body]]
+    name = "ball"
+    shape = "sphere"
+    radius = 0.1
+    resolution = 2
+    scale = 0.5
+    modes = 8
+    young = 1e4
+    density = 3000
+    position = [0.05, 0, 0.13]
+  )",
+                {});
+}
+
 /// Writes `first`, `first + step`, ... to a field of all worlds.
 inline void fill(Batch& batch, Field field, double first, double step = 0, int body = 0) {
   std::int64_t size = batch.worlds();

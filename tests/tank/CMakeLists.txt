@@ -1,20 +1,9 @@
-if(UNDULA_HAVE_CUDA)
-  set(cuda_cases PLUGIN undula_cuda_emulated)
-else()
-  set(cuda_cases EXCLUDE "*/cuda_*")
-endif()
-undula_add_test(undula_tank_conformance
-  SOURCES ../conformance/fixture.cpp accelerations_test.cpp contact_test.cpp control_test.cpp
-          coupling_test.cpp drives_test.cpp figures.cpp motion_test.cpp worlds_test.cpp
-  LIBRARIES undula_internal ${CMAKE_DL_LIBS}
-  ${cuda_cases})
-
-if(UNDULA_HAVE_CUDA)
-  add_dependencies(undula_tank_conformance undula_cuda_checked)
-  gtest_discover_tests(undula_tank_conformance TEST_PREFIX "Checked"
-    TEST_FILTER "*Stages.*/cuda_*" DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-    PROPERTIES ENVIRONMENT_MODIFICATION "UNDULA_CUDA_PLUGIN=set:$<TARGET_FILE:undula_cuda_checked>")
-endif()
+undula_add_test(undula_tank_conformance BOTH_BACKENDS CHECKED *Stages.*/cuda_*
+  SOURCES ../conformance/fixture.cpp ../conformance/scenes.cpp accelerations_test.cpp
+          collisions_test.cpp contact_test.cpp control_test.cpp coupling_test.cpp drives_test.cpp
+          elastic_test.cpp figures.cpp hits_test.cpp motion_test.cpp overlaps_test.cpp
+          worlds_test.cpp
+  LIBRARIES undula_internal ${CMAKE_DL_LIBS})
 
 # Driven by compare_mujoco.py, which scripts/test --full runs.
 add_executable(undula_accelerations accelerations_main.cpp)

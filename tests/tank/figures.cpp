@@ -6,6 +6,14 @@ const std::string_view every_joint_model =
 #include "every_joint.inc"
     ;
 
+std::string soft_ball() {
+  return "shape = 'sphere'\nradius = 0.1\nresolution = 4\nmodes = 10\nyoung = 3e5\n";
+}
+
+double soft_ball_mass() {
+  return 1000 * volume(make_sphere(0.1, 4));
+}
+
 std::string pendulum(const std::string& attributes) {
   return "<body name='bob'><joint name='pivot' axis='0 1 0' " + attributes +
          "/><geom size='0.05' pos='0 0 -0.5'/></body>";
@@ -31,9 +39,12 @@ Scene FigureTest::scene_of(std::string_view bodies, const std::string& tail,
                      folder_.path() / "scene.toml");
 }
 
+Scene FigureTest::with_figure(const std::string& tables, const std::string& head) const {
+  return scene_of("<body><geom size='0.01'/></body>", "position = [0, 0, 10]\n" + tables, head);
+}
+
 Scene FigureTest::body_scene(const std::string& keys, const std::string& head) const {
-  return scene_of("<body><geom size='0.01'/></body>",
-                  "position = [0, 0, 10]\n[[body]]\nname = 'body'\nmodes = 0\n" + keys, head);
+  return with_figure("[[body]]\nname = 'body'\nmodes = 0\n" + keys, head);
 }
 
 double FigureTest::value(Batch& batch, Field field, int index, int body) {

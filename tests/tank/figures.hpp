@@ -21,6 +21,10 @@ inline constexpr double pendulum_inertia = bob_mass * (0.5 * 0.5 + 0.4 * 0.05 * 
 /// Three capsules along x, with the hinges "neck" and "tail"; the first has these joints.
 std::string eel(const std::string& root = "<freejoint/>");
 
+/// The keys of a coarse elastic ball of radius 0.1 m, and its mass.
+std::string soft_ball();
+double soft_ball_mass();
+
 inline constexpr const char* weightless = "simulation.gravity = [0, 0, 0]\n";
 inline constexpr const char* ground = "[[obstacle]]\nshape = 'plane'\nfriction = 0.5\n";
 
@@ -31,7 +35,10 @@ class FigureTest : public Conformance {
   Scene scene_of(std::string_view bodies, const std::string& tail = "",
                  const std::string& head = "") const;
 
-  /// One rigid body, with a fixed figure far above it to make the scene one of figures.
+  /// These tables, with a fixed figure far above them to make the scene one of figures.
+  Scene with_figure(const std::string& tables, const std::string& head = "") const;
+
+  /// The same for one rigid body.
   Scene body_scene(const std::string& keys, const std::string& head = "") const;
 
   /// A number of the first world's field.

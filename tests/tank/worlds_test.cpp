@@ -158,8 +158,9 @@ TEST_P(FigureWorlds, RefuseWhatCannotBeSimulatedAndWarnOfTheRest) {
               Contains(HasSubstr("is eased back in")));
   EXPECT_THAT(start(scene_of(pendulum("range='0.1 1'"))).warnings(),
               Contains(HasSubstr("'pivot' starts outside its range")));
-  EXPECT_THAT(start(scene_of(every_joint_model, busy)).warnings(),
-              Contains(HasSubstr("pass through each other")));
+  EXPECT_THAT(
+      start(scene_of(eel(), "[[body]]\nshape = 'sphere'\nradius = 0.1\nmodes = 0")).warnings(),
+      Contains(HasSubstr("overlaps 'figure'")));
 }
 
 }  // namespace

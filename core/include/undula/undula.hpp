@@ -5,6 +5,7 @@
 #include <undula/array.hpp>
 #include <undula/articulation.hpp>
 #include <undula/batch.hpp>
+#include <undula/benchmark.hpp>
 #include <undula/collision.hpp>
 #include <undula/devices.hpp>
 #include <undula/error.hpp>

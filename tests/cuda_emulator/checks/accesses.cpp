@@ -1,10 +1,12 @@
 #include "tests/cuda_emulator/checks/accesses.hpp"
 
 #include <map>
+#include <optional>
 
 #include "tests/cuda_emulator/checks/events.hpp"
 #include "tests/cuda_emulator/checks/history.hpp"
 #include "tests/cuda_emulator/checks/ordering.hpp"
+#include "tests/cuda_emulator/counts/counter.hpp"
 #include "tests/cuda_emulator/runtime/block.hpp"
 #include "tests/cuda_emulator/runtime/memory.hpp"
 #include "tests/cuda_emulator/runtime/module.hpp"
@@ -22,6 +24,8 @@ struct Checks {
   History* shared_history = nullptr;         ///< The running block's.
   std::map<const void*, History> histories;  ///< By the start of the allocation.
   std::vector<History*> launch_histories;    ///< In the order of allocations().
+  Counts* counts = nullptr;
+  std::optional<LaunchCounter> counter;  ///< Only if there are counts.
 };
 
 Checks& checks() {
@@ -123,6 +127,9 @@ void check(const Request& request) {
   if (access == Access::atomic) {
     state.ordering.atomic(address);
   }
+  if (state.counter) {
+    state.counter->add(address, bytes, access, caller, !holds(shared.segment(), address));
+  }
 }
 
 }  // namespace
@@ -153,8 +160,13 @@ void note_fence() {
   checks().ordering.fence();
 }
 
-void on_launch(const SharedMemory& shared, std::span<const std::byte> parameters) {
+void on_launch(const std::string& kernel, const SharedMemory& shared,
+               std::span<const std::byte> parameters) {
   Checks& state = checks();
+  state.counter.reset();
+  if (state.counts != nullptr) {
+    state.counter.emplace((*state.counts)[kernel], shared.dynamic().size());
+  }
   state.parameters = parameters;
   state.shared = &shared;
   state.launch_histories.clear();
@@ -163,6 +175,12 @@ void on_launch(const SharedMemory& shared, std::span<const std::byte> parameters
     state.launch_histories.push_back(&entry.first->second);
   }
   state.ordering.begin_launch();
+}
+
+void on_launch_end() {
+  if (std::optional<LaunchCounter>& counter = checks().counter) {
+    counter->finish();
+  }
 }
 
 void on_block(std::uint64_t rank, unsigned slot) {
@@ -188,8 +206,20 @@ void on_warp_sync(unsigned warp, unsigned members, unsigned live) {
   checks().ordering.sync_warp(warp, members, live);
 }
 
+void on_warp_meeting() {
+  const RuntimeWork work;
+  if (std::optional<LaunchCounter>& counter = checks().counter) {
+    counter->settle_warp();
+  }
+}
+
 void on_release(const void* allocation) {
   checks().histories.erase(allocation);
 }
 
 }  // namespace undula::emulator
+
+void undula_emulator_count_into(undula::emulator::Counts* counts) {
+  using namespace undula::emulator;
+  api_call_despite_fault([&] { checks().counts = counts; });
+}

@@ -69,6 +69,10 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   });
 }
 
+cudaError_t cudaEventElapsedTime(float* /*ms*/, cudaEvent_t /*start*/, cudaEvent_t /*end*/) {
+  return api_call([] { require(false, cudaErrorNotSupported, "the emulator keeps no time"); });
+}
+
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   return api_call([&] {
     Queue& queue = *queue_of(stream);

@@ -2,13 +2,7 @@
 #pragma once
 
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names.
-#ifdef UNDULA_EMULATOR_CHECKED
-// g++ does not instrument a struct that a call takes from memory or returns into it, so a checked
-// kernel keeps no calls.
-#define __global__ __attribute__((flatten))
-#else
 #define __global__
-#endif
 // Blocks run one at a time, so the module's thread-local segment serves as their shared memory.
 #define __shared__ thread_local
 #define __launch_bounds__(...)
@@ -35,7 +29,7 @@ cudaError_t launch_kernel(const cudaLaunchConfig_t* config, void (*kernel)(Param
     void (*kernel)(Parameters...);
     std::tuple<Parameters...> parameters;
 
-    __global__ static void run(const void* self) {
+    static void run(const void* self) {
       const auto& call = *static_cast<const Call*>(self);
       std::apply(call.kernel, call.parameters);
     }

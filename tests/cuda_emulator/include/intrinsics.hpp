@@ -58,6 +58,7 @@ inline float __uint_as_float(unsigned bits) { return std::bit_cast<float>(bits);
 
 // Each rounds once, because device code is built with -ffp-contract=off.
 inline float __fadd_rn(float a, float b) { return a + b; }
+inline double __dadd_rn(double a, double b) { return a + b; }
 inline float __fsub_rn(float a, float b) { return a - b; }
 inline float __fmul_rn(float a, float b) { return a * b; }
 inline float rsqrtf(float value) noexcept { return 1.0F / sqrtf(value); }

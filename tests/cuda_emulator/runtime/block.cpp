@@ -96,6 +96,9 @@ bool try_to_complete(Warp& warp, std::uint64_t call) {
   if (kind == Collective::sync_warp) {
     on_warp_sync(lanes->position.rank / warp_size, members, warp.live);
   }
+  if (members == warp.live) {
+    on_warp_meeting();
+  }
   warp.waiting &= ~members;
   warp.runnable |= members;
   return true;
@@ -177,6 +180,7 @@ void run_warp(Warp& warp, Random& random) {
     RuntimeWork::depth = 0;  // The failed thread's stack is abandoned, not unwound.
     throw Finding(*finding);
   }
+  on_warp_meeting();
 }
 
 /// Unlike __syncthreads, a grid barrier needs the threads that have returned too.

@@ -114,7 +114,7 @@ void run_grid(const Launch& launch) {
   position.block_size = launch.config.blockDim;
   position.cooperative = launch.cooperative;
   const SharedMemory shared(launch.config.dynamicSmemBytes);
-  on_launch(shared, std::as_bytes(std::span(launch.call)));
+  on_launch(name, shared, std::as_bytes(std::span(launch.call)));
 
   Random& random = schedule_random();
   const auto run_blocks = launch.cooperative ? run_cooperative_blocks : run_independent_blocks;
@@ -127,6 +127,7 @@ void run_grid(const Launch& launch) {
           "kernel " + name + ": write beyond its " + std::to_string(shared.dynamic().size()) +
               " bytes of dynamic shared memory");
   require_intact_padding(name);
+  on_launch_end();
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "bench/bumpy_spheres.hpp"
+#include "core/benchmark/bumpy_spheres.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -45,9 +45,14 @@ std::vector<Face> icosahedron_faces(const std::vector<Point>& corners) {
 SurfaceMesh geodesic_sphere(int cuts) {
   const std::vector<Point> corners = icosahedron_corners();
   SurfaceMesh mesh;
-  std::map<std::array<int, 3>, std::int32_t> numbers;  // By corners and their weights.
+  std::map<std::array<int, 3>, std::int32_t> on_edges;  // By corners and their weights.
   for (const Face& face : icosahedron_faces(corners)) {
+    std::vector<std::int32_t> numbers(square<std::size_t>(cuts + 1), -1);
     const auto vertex = [&](int i, int j) {
+      std::int32_t& number = numbers[i * (cuts + 1) + j];
+      if (number >= 0) {
+        return number;
+      }
       const std::array<int, 3> weights{cuts - i - j, i, j};
       std::array<int, 3> key{};
       Point point{};
@@ -56,12 +61,13 @@ SurfaceMesh geodesic_sphere(int cuts) {
         point += static_cast<double>(weights[k]) * corners[face[k]];
       }
       std::ranges::sort(key);
-      const auto [entry, added] = numbers.try_emplace(key, mesh.vertices.size());
-      if (added) {
+      const auto next = static_cast<std::int32_t>(mesh.vertices.size());
+      number = key[0] == 0 ? on_edges.try_emplace(key, next).first->second : next;
+      if (number == next) {
         point = normalised(point);
         mesh.vertices.push_back({point.x, point.y, point.z});
       }
-      return entry->second;
+      return number;
     };
     for (int i = 0; i < cuts; ++i) {
       for (int j = 0; i + j < cuts; ++j) {
