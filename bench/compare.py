@@ -1,18 +1,16 @@
 """Measures a scene on the CPU backend: speed against MuJoCo, two threads against one, memory."""
 
 import argparse
-import csv
-import json
 import sys
-import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import mujoco_peer
 import scaling
-from job import BenchError, read_job, read_throw
-from undula_runs import Undula, progress
+from job import PeerResult, summarise
+from undula_runs import Undula, measure_and_print, progress
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Figures:
     steps: int
     body_steps_per_cpu_second: float
     max_penetration: float
-    mujoco: mujoco_peer.PeerResult
+    mujoco: PeerResult
     speed_ratio: float
     two_thread_ratio: float
     memory_worlds: int
@@ -31,16 +29,8 @@ class Figures:
 
 
 def measure(undula: Undula, peer_worlds: int, repeats: int, memory_worlds: int | None) -> Figures:
-    progress("A first run, for the throws and to fill the cache of modes")
-    report = undula.run(1).report
-    job = read_job(undula.scene)
-    if report["steps"] != job.steps:
-        raise BenchError(f"Undula took {report['steps']} steps, but MuJoCo would take {job.steps}")
-    with (undula.results / "summary.csv").open(newline="") as file:
-        summary = list(csv.DictReader(file))
-    # Spread over the batch, since the first worlds of a grid are a corner of it.
-    count = min(peer_worlds, len(summary))
-    throws = [read_throw(job, summary[i * len(summary) // count]) for i in range(count)]
+    first = undula.first_run()
+    report, job, throws = first.report, first.job, first.throws(peer_worlds)
 
     # In turns, so that a change in the machine's load falls on all three.
     world = mujoco_peer.World(job)
@@ -50,7 +40,7 @@ def measure(undula: Undula, peer_worlds: int, repeats: int, memory_worlds: int |
         pairs.append((undula.run(1), undula.run(2)))
         samples += [world.sample(throw) for throw in throws[turn::repeats]]
     rate = sum(one.body_steps for one, _ in pairs) / sum(one.cpu_seconds for one, _ in pairs)
-    peer = mujoco_peer.summarise(job, samples)
+    peer = summarise(world.version, job, samples)
 
     if memory_worlds is None:
         # Bodies that can touch each other need room for their contacts too.
@@ -62,7 +52,7 @@ def measure(undula: Undula, peer_worlds: int, repeats: int, memory_worlds: int |
         worlds=report["worlds"],
         steps=job.steps,
         body_steps_per_cpu_second=rate,
-        max_penetration=max(float(row["max_penetration"]) for row in summary),
+        max_penetration=first.max_penetration,
         mujoco=peer,
         speed_ratio=rate / peer.body_steps_per_cpu_second,
         two_thread_ratio=median(
@@ -111,26 +101,17 @@ def main() -> int:
     ):
         parser.error("at least two worlds and one repeat are needed")
 
-    figures: Figures | scaling.Scaling
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            undula = Undula(options.undula, options.scene, Path(scratch))
-            if options.scaling:
-                figures = scaling.measure(undula, options.repeats)
-            else:
-                figures = measure(
-                    undula, options.peer_worlds, options.repeats, options.memory_worlds
-                )
-    except BenchError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    if options.json:
-        print(json.dumps(asdict(figures), indent=2))
-    elif isinstance(figures, scaling.Scaling):
-        scaling.print_table(figures)
-    else:
-        print_table(figures)
-    return 0
+    undula = partial(Undula, options.undula, options.scene)
+    if options.scaling:
+        return measure_and_print(
+            lambda scratch: scaling.measure(undula(scratch), options.repeats),
+            scaling.print_table,
+            options.json,
+        )
+    sizes = options.peer_worlds, options.repeats, options.memory_worlds
+    return measure_and_print(
+        lambda scratch: measure(undula(scratch), *sizes), print_table, options.json
+    )
 
 
 if __name__ == "__main__":

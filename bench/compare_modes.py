@@ -6,14 +6,14 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 import calculix_peer
 from calculix_peer import Material
 from job import BenchError
-from undula_runs import children_cpu_seconds, progress
+from undula_runs import children_cpu_seconds, measure_and_print, progress
 
 MATERIAL = Material(young=3000, poisson=0.45, density=1040)
 
@@ -117,17 +117,9 @@ def main() -> int:
     options = parser.parse_args()
     if options.count < 1:
         parser.error("at least one mode is needed")
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            figures = measure(options.undula, options.mesh, options.count, Path(scratch))
-    except BenchError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    if options.json:
-        print(json.dumps(asdict(figures), indent=2))
-    else:
-        print_table(figures)
-    return 0
+    return measure_and_print(
+        partial(measure, options.undula, options.mesh, options.count), print_table, options.json
+    )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from typing import Any
 
 import meshio
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 
@@ -30,6 +30,7 @@ class Body:
     young: float
     poisson: float
     damping_stiffness: float
+    modes: int
     velocity: Floats
 
 
@@ -45,6 +46,26 @@ class Job:
     """Of a pair of bodies."""
     wall_friction: float
     """Of the pair of body and wall."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    cpu_seconds: float
+    max_penetration: float
+
+
+@dataclass(frozen=True)
+class PeerResult:
+    version: str
+    worlds: int
+    body_steps_per_cpu_second: float
+    standard_error: float
+    """Of that rate, as a fraction of it, from the spread between worlds."""
+    max_penetration: float
+
+
+def numbers(values: ArrayLike) -> str:
+    return " ".join(map(str, np.ravel(values).tolist()))
 
 
 def refuse_other_keys(where: str, table: dict[str, Any], known: str) -> None:
@@ -88,6 +109,7 @@ def read_body(path: Path, number: int, body: dict[str, Any]) -> Body:
         young=body.get("young", 1e6),
         poisson=body.get("poisson", 0.3),
         damping_stiffness=body.get("damping_stiffness", 1e-4),
+        modes=body.get("modes", 32),
         velocity=np.array(body.get("velocity", [0, 0, 0]), float),
     )
 
@@ -134,4 +156,15 @@ def read_throw(job: Job, row: dict[str, str]) -> Floats:
             [float(row.get(f"{body.name}.velocity.{axis}", body.velocity[i])) for i, axis in AXES]
             for body in job.bodies
         ]
+    )
+
+
+def summarise(version: str, job: Job, samples: list[Sample]) -> PeerResult:
+    seconds = np.array([sample.cpu_seconds for sample in samples])
+    return PeerResult(
+        version=version,
+        worlds=len(samples),
+        body_steps_per_cpu_second=float(job.steps * len(job.bodies) / seconds.mean()),
+        standard_error=float(seconds.std() / np.sqrt(len(samples)) / seconds.mean()),
+        max_penetration=max(sample.max_penetration for sample in samples),
     )

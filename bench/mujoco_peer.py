@@ -1,36 +1,14 @@
 """Runs a job in MuJoCo with each body as a trilinear flex, its fastest elastic solid."""
 
 import time
-from dataclasses import dataclass
 
 import mujoco
 import numpy as np
-from numpy.typing import ArrayLike
 
-from job import BenchError, Floats, Job
+from job import BenchError, Floats, Job, Sample, numbers
 
 # A contact time constant of 5 ms: MuJoCo needs at least two steps of 2 ms.
 SOLREF = "0.005 1"
-
-
-@dataclass(frozen=True)
-class Sample:
-    cpu_seconds: float
-    max_penetration: float
-
-
-@dataclass(frozen=True)
-class PeerResult:
-    version: str
-    worlds: int
-    body_steps_per_cpu_second: float
-    standard_error: float
-    """Of that rate, as a fraction of it, from the spread between worlds."""
-    max_penetration: float
-
-
-def numbers(values: ArrayLike) -> str:
-    return " ".join(map(str, np.ravel(values).tolist()))
 
 
 def model_xml(job: Job) -> str:
@@ -63,6 +41,8 @@ def model_xml(job: Job) -> str:
 
 
 class World:
+    version: str = mujoco.__version__
+
     def __init__(self, job: Job) -> None:
         # Warnings are read from its counters; by default it would also leave a log file here.
         mujoco.set_mju_user_warning(lambda _: None)
@@ -142,14 +122,3 @@ class World:
             thrown = velocities.tolist()
             raise BenchError(f"MuJoCo did not do the job at {thrown} m/s: {error}") from None
         return Sample(seconds, deepest)
-
-
-def summarise(job: Job, samples: list[Sample]) -> PeerResult:
-    seconds = np.array([sample.cpu_seconds for sample in samples])
-    return PeerResult(
-        version=mujoco.__version__,
-        worlds=len(samples),
-        body_steps_per_cpu_second=float(job.steps * len(job.bodies) / seconds.mean()),
-        standard_error=float(seconds.std() / np.sqrt(len(samples)) / seconds.mean()),
-        max_penetration=max(sample.max_penetration for sample in samples),
-    )

@@ -8,13 +8,13 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from job import BenchError
-from undula_runs import progress
+from undula_runs import measure_and_print, progress
 
 SHORT = ("--set", "simulation.duration=0.2", "--set", "output.every=0.02")
 POSITIONS = ("--set", 'output.fields=["position"]')
@@ -147,19 +147,10 @@ def main() -> int:
     options = parser.parse_args()
     if options.worlds < 10 or options.repeats < 1:
         parser.error("at least ten worlds and one repeat are needed")
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            figures = measure(
-                options.undula, options.scene, Path(scratch), options.worlds, options.repeats
-            )
-    except BenchError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 1
-    if options.json:
-        print(json.dumps(asdict(figures), indent=2))
-    else:
-        print_table(figures)
-    return 0
+    job = partial(
+        measure, options.undula, options.scene, worlds=options.worlds, repeats=options.repeats
+    )
+    return measure_and_print(job, print_table, options.json)
 
 
 if __name__ == "__main__":
