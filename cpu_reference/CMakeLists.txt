@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-add_library(undula_cpu STATIC backend.cpp lbvh.cpp machine.cpp thread_pool.cpp)
+add_library(undula_cpu STATIC backend.cpp machine.cpp morton_order.cpp radix_tree.cpp thread_pool.cpp)
 target_sources(undula_cpu PRIVATE aabb4.cpp collider.cpp mesh_lbvh.cpp pair_search.cpp tank.cpp)
 target_link_libraries(undula_cpu PUBLIC undula_headers PRIVATE Threads::Threads)
 

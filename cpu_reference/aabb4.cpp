@@ -147,7 +147,9 @@ void Aabb4::intersect(const Aabb4& other, std::int32_t pair, PairSearch& search)
       }
     }
     search.put_back(top);
-    search.test({candidates.data(), candidate_count});
+    for (std::size_t i = 0; i < candidate_count; ++i) {
+      search.test(candidates[i]);
+    }
   }
 }
 

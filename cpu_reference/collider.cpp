@@ -87,7 +87,8 @@ class CpuCollider final : public BackendCollider {
     std::vector<TreeNode> nodes;
     if constexpr (std::is_same_v<Tree, MeshLbvh>) {
       for (const Tree& tree : trees_) {
-        nodes.insert(nodes.end(), tree.nodes().begin(), tree.nodes().end());
+        const std::vector<TreeNode> own = tree.whole_tree();
+        nodes.insert(nodes.end(), own.begin(), own.end());
       }
     }
     return nodes;

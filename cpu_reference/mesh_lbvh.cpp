@@ -1,5 +1,7 @@
 #include "cpu_reference/mesh_lbvh.hpp"
 
+#include <bit>
+
 namespace undula::cpu {
 namespace {
 
@@ -39,34 +41,116 @@ IndexPair* descend(const TreeNode* first, const TreeNode* second, IndexPair pair
   return out;
 }
 
+/// Gives the nodes of `whole` from `to` down the boxes of those in `upper` from `from` down.
+void copy_boxes(std::span<const TreeNode> upper, std::int32_t from, std::span<TreeNode> whole,
+                std::int32_t to) {
+  whole[to].box = upper[from].box;
+  if (!is_leaf(upper[from])) {
+    copy_boxes(upper, upper[from].left, whole, whole[to].left);
+    copy_boxes(upper, upper[from].right, whole, whole[to].right);
+  }
+}
+
 }  // namespace
 
 MeshLbvh::MeshLbvh(const MeshView& mesh)
     : mesh_(mesh),
-      tree_(std::vector<Aabb>(mesh.triangles.size())),
-      leaf_corners_(mesh.triangles.size()) {}
+      boxes_(mesh.triangles.size()),
+      order_(mesh.triangles.size()),
+      tree_(order_.size()),
+      bunch_starts_(mesh.triangles.size() + 1) {
+  bunches_.reserve(mesh.triangles.size());
+}
+
+/// The node that splits at a gap holds the two triangles beside it, and one more for each smaller
+/// gap in a row on either side.
+std::int32_t MeshLbvh::find_bunches() {
+  constexpr int reach = bunch_size - 1;
+  std::array<std::uint64_t, 2 * reach + 1> gaps{};  // Around the one after `place`.
+  for (int i = 0; i < std::ssize(gaps); ++i) {
+    gaps[i] = i < reach ? MortonOrder::no_neighbour : order_.gap_after(i - reach);
+  }
+  std::int32_t count = 0;
+  const std::int32_t last = order_.size() - 1;
+  for (std::int32_t place = 0; place < last; ++place) {
+    int triangles = 2;
+    for (const int side : {-1, 1}) {
+      int smaller = 1;
+      for (int step = 1; step <= reach; ++step) {
+        smaller &= static_cast<int>(gaps[reach + side * step] < gaps[reach]);
+        triangles += smaller;
+      }
+    }
+    bunch_starts_[count + 1] = place + 1;
+    count += static_cast<int>(triangles > bunch_size);
+    for (int i = 0; i < 2 * reach; ++i) {
+      gaps[i] = gaps[i + 1];
+    }
+    gaps.back() = order_.gap_after(place + reach + 1);
+  }
+  bunch_starts_[++count] = order_.size();
+  return count;
+}
 
 void MeshLbvh::build() {
-  const std::int32_t count = tree_.leaf_count();
-  const std::span<Aabb> boxes = tree_.boxes();
-  for (std::int32_t i = 0; i < count; ++i) {
-    store(boxes[i], mesh_.box_of(mesh_.triangles[i]));
+  if (mesh_.triangles.empty()) {
+    return;
   }
-  tree_.build();
-  for (std::int32_t leaf = 0; leaf < count; ++leaf) {
-    leaf_corners_[leaf] = mesh_.triangles[tree_.nodes()[count - 1 + leaf].left];
+  for (std::size_t i = 0; i < boxes_.size(); ++i) {
+    store(boxes_[i], mesh_.box_of(mesh_.triangles[i]));
   }
+  order_.sort(boxes_);
+  const std::int32_t count = find_bunches();
+  bunches_.resize(count);
+  for (std::int32_t bunch = 0; bunch < count; ++bunch) {
+    for (int slot = 0; slot < bunch_size; ++slot) {
+      const std::int32_t place = min(bunch_starts_[bunch] + slot, bunch_starts_[bunch + 1] - 1);
+      bunches_[bunch][slot] = mesh_.triangles[order_[place]];
+    }
+  }
+  tree_.link(
+      count, [&](std::int32_t bunch) { return order_.gap_after(bunch_starts_[bunch + 1] - 1); },
+      [](std::int32_t bunch) { return bunch; });
+  refit();
 }
 
 void MeshLbvh::refit() {
-  tree_.refit([mesh = mesh_, corners = leaf_corners_.data()](std::int32_t leaf) {
-    return mesh.box_of(corners[leaf]);
+  tree_.fit([mesh = mesh_, bunches = bunches_.data()](std::int32_t bunch) {
+    QuadBox box = mesh.box_of(bunches[bunch][0]);
+    for (int slot = 1; slot < bunch_size; ++slot) {
+      box = merged(box, mesh.box_of(bunches[bunch][slot]));
+    }
+    return box;
   });
 }
 
+void MeshLbvh::test_bunches(const MeshLbvh& other, IndexPair bunches, PairSearch& search) const {
+  const std::int32_t start = bunch_starts_[bunches.first];
+  const std::int32_t count = bunch_starts_[bunches.first + 1] - start;
+  const std::int32_t their_start = other.bunch_starts_[bunches.second];
+  const std::int32_t their_count = other.bunch_starts_[bunches.second + 1] - their_start;
+  std::array<QuadBox, bunch_size> theirs{};
+  for (int j = 0; j < bunch_size; ++j) {
+    theirs[j] = other.mesh_.box_of(other.bunches_[bunches.second][j]);
+  }
+  unsigned hits = 0;  // A bit for each pair of slots.
+  for (int i = 0; i < bunch_size; ++i) {
+    const QuadBox ours = mesh_.box_of(bunches_[bunches.first][i]);
+    for (int j = 0; j < bunch_size; ++j) {
+      const bool in_use = (i < count) & (j < their_count);
+      hits |= static_cast<unsigned>(in_use & overlaps(ours, theirs[j])) << (bunch_size * i + j);
+    }
+  }
+  for (; hits != 0; hits &= hits - 1) {
+    const int slots = std::countr_zero(hits);
+    search.test(
+        {order_[start + slots / bunch_size], other.order_[their_start + slots % bunch_size]});
+  }
+}
+
 void MeshLbvh::intersect(const MeshLbvh& other, std::int32_t pair, PairSearch& search) const {
-  const TreeNode* first = tree_.nodes();
-  const TreeNode* second = other.tree_.nodes();
+  const TreeNode* first = tree_.nodes().data();
+  const TreeNode* second = other.tree_.nodes().data();
   if (!overlaps(load(first->box), load(second->box))) {
     return;
   }
@@ -90,8 +174,21 @@ void MeshLbvh::intersect(const MeshLbvh& other, std::int32_t pair, PairSearch& s
       top = descend(first, second, inner[i], top);
     }
     search.put_back(top);
-    search.test({candidates.data(), candidate_count});
+    for (std::size_t i = 0; i < candidate_count; ++i) {
+      test_bunches(other, candidates[i], search);
+    }
   }
+}
+
+std::vector<TreeNode> MeshLbvh::whole_tree() const {
+  RadixTree tree(order_.size());
+  tree.link(order_);
+  tree.fit([&](std::int32_t leaf) { return mesh_.box_of(mesh_.triangles[order_[leaf]]); });
+  std::vector<TreeNode> nodes(tree.nodes().begin(), tree.nodes().end());
+  if (!nodes.empty()) {
+    copy_boxes(tree_.nodes(), 0, nodes, 0);
+  }
+  return nodes;
 }
 
 }  // namespace undula::cpu

@@ -43,15 +43,14 @@ std::span<const IndexPair> PairSearch::take_round() {
   return {round_.data(), count};
 }
 
-void PairSearch::test(std::span<const IndexPair> candidates) {
+void PairSearch::test(IndexPair triangles) {
   const auto triangle = [&](const MeshView& mesh, std::int32_t index) {
     return vertices_ != nullptr ? triangle_of(mesh, index, vertices_)
                                 : triangle_of(mesh, index, mesh.rounded);
   };
-  for (const auto [first, second] : candidates) {
-    if (triangles_intersect(triangle(first_, first), triangle(second_, second))) {
-      found.push_back({pair_, first, second});
-    }
+  const auto [first, second] = triangles;
+  if (triangles_intersect(triangle(first_, first), triangle(second_, second))) {
+    found.push_back({pair_, first, second});
   }
 }
 

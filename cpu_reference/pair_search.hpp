@@ -48,8 +48,8 @@ class PairSearch {
   IndexPair* top() { return stack_.data() + stack_size_; }
   void put_back(const IndexPair* end) { stack_size_ = end - stack_.data(); }
 
-  /// Keeps those of these pairs of triangles that intersect.
-  void test(std::span<const IndexPair> candidates);
+  /// Keeps these two triangles if they intersect.
+  void test(IndexPair triangles);
 
   /// Of every search since the reset.
   std::vector<Intersection> found;

@@ -56,6 +56,13 @@ TEST_P(Trees, OfNoneOneAndTwoLeavesAreBuiltAndRefitted) {
   EXPECT_GT(check_random_soups(GetParam().backend, {0, 1, 2, 0, 0, 3, 1, 2, 0}, 9, 1), 9);
 }
 
+// The CPU keeps subtrees of up to four triangles as one leaf.
+TEST_P(Trees, OfAFewLeavesFindEachPairOnce) {
+  for (unsigned seed = 0; seed < 3; ++seed) {
+    EXPECT_GT(check_random_soups(GetParam().backend, {3, 4, 5, 8, 9}, 2, seed), 29);
+  }
+}
+
 TEST_P(Trees, BoundsMayBeAPlaneALineOrAPoint) {
   std::mt19937 random(2);
   Meshes meshes{random_soup(random, 20, 0.5), random_soup(random, 25, 0.5)};
