@@ -10,6 +10,9 @@ namespace {
 constexpr double shortest_call = 0.05;
 constexpr double longest_call = 0.25;
 
+/// Each world's frames in a piece make a write of their own, and a longer one would be no faster.
+constexpr std::int64_t piece_bytes_per_world = 1 << 20;
+
 template <class Real>
 std::span<Real> reals_in(std::span<char> bytes) {
   return {reinterpret_cast<Real*>(bytes.data()), bytes.size() / sizeof(Real)};
@@ -51,16 +54,19 @@ bool ChunkRunner::run_chunk(WorldRange worlds) {
     film_.emplace(batch_, layout_.schedule);
   }
 
-  Piece piece = start_piece(worlds, 0);
+  // A full piece is written while the worlds step to the next, which takes no memory until then.
+  Piece piece{{worlds}};
   for (std::int64_t frame = 0; frame < layout_.frames; ++frame) {
-    if (frame == piece.first_frame + piece.frames) {
-      exchange_.deliver(std::move(piece));
-      piece = start_piece(worlds, frame);
-    }
     if (!advance_to(layout_.schedule.step_of(frame))) {
       return false;
     }
+    if (piece.frames == 0) {
+      piece = start_piece(worlds, frame);
+    }
     record(piece, frame);
+    if (frame + 1 == piece.first_frame + piece.frames && frame + 1 < layout_.frames) {
+      exchange_.deliver(std::exchange(piece, {{worlds}}));
+    }
   }
   if (!advance_to(layout_.schedule.steps())) {
     return false;
@@ -113,7 +119,8 @@ bool ChunkRunner::step_to(std::int64_t step) {
 
 Piece ChunkRunner::start_piece(WorldRange worlds, std::int64_t first_frame) const {
   const std::int64_t frame_bytes = worlds.count * layout_.frame_bytes;
-  const std::int64_t fitting = sizer_.piece_bytes() / std::max<std::int64_t>(frame_bytes, 1);
+  const std::int64_t bytes = std::min(sizer_.piece_bytes(), worlds.count * piece_bytes_per_world);
+  const std::int64_t fitting = bytes / std::max<std::int64_t>(frame_bytes, 1);
   const std::int64_t frames =
       std::min(std::max<std::int64_t>(fitting, 1), layout_.frames - first_frame);
   return {{worlds}, first_frame, frames, std::string(frames * frame_bytes, '\0')};

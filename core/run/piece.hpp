@@ -40,7 +40,7 @@ constexpr std::int64_t outcome_width(bool fluid) {
   return fluid ? substeps_number + 1 : last_energy_number + 1;
 }
 
-/// Consecutive frames of one chunk: all of them, unless they would not fit in memory.
+/// Consecutive frames of one chunk: all of them, unless they are large.
 struct Piece {
   Outcome outcome;  ///< It has numbers only in the chunk's last piece.
   std::int64_t first_frame = 0;

@@ -60,11 +60,15 @@ void TrackFile::write(const Piece& piece, std::vector<char>& scratch) {
   const auto copy = track_.bytes == three_floats ? turn_over<three_floats> : turn_over<0>;
   for (std::int64_t first = 0; first < worlds.count; first += block) {
     const std::int64_t count = std::min(block, worlds.count - first);
-    scratch.resize(count * world_bytes);
-    copy(&piece.values[worlds.count * track_.bytes_before + first * track_.bytes],
-         worlds.count * layout_.frame_bytes, count, piece.frames, track_.bytes, scratch.data());
+    const char* values = &piece.values[worlds.count * track_.bytes_before + first * track_.bytes];
+    if (piece.frames > 1) {  // One frame is in the file's order already, and may be very large.
+      scratch.resize(count * world_bytes);
+      copy(values, worlds.count * layout_.frame_bytes, count, piece.frames, track_.bytes,
+           scratch.data());
+      values = scratch.data();
+    }
     file_.write_at(offset_of(worlds.first + first, piece.first_frame),
-                   std::as_bytes(std::span(scratch)));
+                   std::as_bytes(std::span(values, count * world_bytes)));
   }
 }
 

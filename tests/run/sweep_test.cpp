@@ -115,7 +115,7 @@ TEST_P(SweepOn, NeitherChunksNorAStopChangeAByte) {
 }
 
 TEST_F(Sweep, FramesThatPassAPieceOfMemoryLandInPlace) {
-  // 50,001 frames of 26 vertices are 31 MB in double precision, and a piece holds 17.
+  // 50,001 frames of 26 vertices are 31 MB in double precision, and a piece holds 1 a world.
   options.batch.precision = Precision::float64;
   run(parse_scene(cube_scene, "scene.toml",
                   {"cube.modes=0", "simulation.worlds=2", "simulation.gravity=[0, 0, 0]",
@@ -132,6 +132,32 @@ TEST_F(Sweep, FramesThatPassAPieceOfMemoryLandInPlace) {
       ASSERT_NEAR(position.at({world, frame, 0, 0}), speed * frame * 1e-6, 1e-11);
       ASSERT_NEAR(vertices.at({world, frame, 0, 0}) - vertices.at({world, 0, 0, 0}),
                   speed * frame * 1e-6, 1e-11);
+    }
+  }
+}
+
+TEST_F(Sweep, FramesTooLargeToShareAPieceLandInPlace) {
+  // 36,000 cells are 576 kB in each frame of each world.
+  const Scene scene = parse_scene(R"(
+simulation = { dt = 0.01, duration = 0.02, worlds = 2 }
+fluid = { size = [0.4, 0.3, 0.3], cell = 0.01, viscosity = 1 }
+vary = { "fluid.lid_velocity.x" = { uniform = [0.01, 0.1] } }
+output = { every = 0.01, fields = ["fluid_velocity", "pressure"] }
+)");
+  run(scene, "out", 2);
+  Batch batch(scene, options.batch);
+  for (int frame = 0; frame < 3; ++frame, batch.step(1)) {
+    for (const auto& [field, file] : {std::pair(Field::fluid_velocity, "fluid_velocity.npy"),
+                                      std::pair(Field::pressure, "pressure.npy")}) {
+      std::vector<float> expected(batch.read(field).size());
+      batch.read(field, std::span(expected));
+      const std::size_t each = expected.size() / 2;
+      const Array written(out / file);
+      ASSERT_EQ(written.numbers.size(), 3 * expected.size());
+      ASSERT_TRUE(frame == 0 || expected[each - 1] != expected.back());
+      for (std::size_t i = 0; i < expected.size(); ++i) {
+        ASSERT_EQ(written.numbers[(i / each * 3 + frame) * each + i % each], expected[i]) << file;
+      }
     }
   }
 }
