@@ -68,15 +68,19 @@ Camera::Camera(const Stage& stage, Batch& batch, std::int64_t world)
   size_planes();
 }
 
-std::vector<double> Camera::read(Field field, int body) const {
+template <class Real>
+std::vector<Real> Camera::read(Field field, int body) const {
   const std::vector<std::int64_t> shape = batch_.shape(field, body);
-  std::vector<double> values(
+  std::vector<Real> values(
       std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies()));
   if (!values.empty()) {
     batch_.read(field, std::span(values), body, world_);
   }
   return values;
 }
+
+template std::vector<float> Camera::read(Field, int) const;
+template std::vector<double> Camera::read(Field, int) const;
 
 void Camera::take(double time) {
   if (has_figures_or_fluid(batch_.scene())) {

@@ -32,7 +32,8 @@ class Camera {
   std::vector<Vec3<double>> displacements(int part) const;
 
   /// Any field of this world.
-  std::vector<double> read(Field field, int body = 0) const;
+  template <class Real = double>
+  std::vector<Real> read(Field field, int body = 0) const;
 
  private:
   void take_bodies();

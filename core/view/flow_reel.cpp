@@ -52,8 +52,9 @@ std::int64_t FlowReel::bytes_per_frame(std::size_t faces) const {
 }
 
 void FlowReel::add(const Camera& camera, const std::vector<Face>& faces) {
-  const std::vector<double> velocity = camera.read(Field::fluid_velocity);
-  const std::vector<double> pressure = camera.read(Field::pressure);
+  // As doubles, these would add nearly half to the memory of a single-precision fluid.
+  const std::vector<float> velocity = camera.read<float>(Field::fluid_velocity);
+  const std::vector<float> pressure = camera.read<float>(Field::pressure);
   for (Slice& slice : slices_) {
     add(slice, velocity, pressure);
   }
@@ -66,8 +67,8 @@ void FlowReel::add(const Camera& camera, const std::vector<Face>& faces) {
   face_starts_.push_back(static_cast<std::uint32_t>(face_cells_.size()));
 }
 
-void FlowReel::add(Slice& slice, const std::vector<double>& velocity,
-                   const std::vector<double>& pressure) {
+void FlowReel::add(Slice& slice, const std::vector<float>& velocity,
+                   const std::vector<float>& pressure) {
   const auto cell_of = [&](int side, int sample) {
     // The middle of the sample's share of the tank, where the page draws it.
     return static_cast<int>((sample + 0.5) * grid_.cells[(slice.axis + 1 + side) % 3] /

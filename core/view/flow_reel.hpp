@@ -32,7 +32,7 @@ class FlowReel {
     std::vector<float> peaks{};  ///< [frame]: of any component of velocity, and of pressure.
   };
 
-  void add(Slice& slice, const std::vector<double>& velocity, const std::vector<double>& pressure);
+  void add(Slice& slice, const std::vector<float>& velocity, const std::vector<float>& pressure);
 
   FluidGrid grid_;
   std::vector<Slice> slices_;
