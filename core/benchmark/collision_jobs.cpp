@@ -18,9 +18,8 @@ constexpr int later_frame = 10;
 /// Triangles of a sphere with uncut edges.
 constexpr int icosahedron_faces = 20;
 
-/// A triangle's three indices, its half a vertex in floats, and its two nodes.
+/// A triangle's three indices, and its half a vertex in floats.
 constexpr double mesh_bytes = sizeof(Corners) + 3 * sizeof(float) / 2.0;
-constexpr double tree_bytes = 2 * sizeof(TreeNode);
 
 int cuts_for(std::int64_t triangles, int spheres) {
   const double cuts = root(static_cast<double>(triangles) / (icosahedron_faces * spheres));
@@ -109,9 +108,12 @@ class Trees : public Workload {
     return {static_cast<double>(faults), 0, "faulty nodes, against the triangles"};
   }
 
+  /// Adds the nodes to `bytes_each`: two for each leaf, which on the CPU holds up to four
+  /// triangles.
   Counts count_triangles(double bytes_each) const {
+    const double node_bytes = 2.0 * sizeof(TreeNode) / (on_device_ != nullptr ? 1 : 4);
     const auto triangles = static_cast<double>(meshes_.size() * meshes_[0].triangles.size());
-    return {triangles, bytes_each * triangles, 0};
+    return {triangles, (bytes_each + node_bytes) * triangles, 0};
   }
 
   std::vector<SurfaceMesh> meshes_;
@@ -133,9 +135,7 @@ class TreeBuild final : public Trees {
   void run() override { collider_->rebuild(); }
 
   /// A box is read, a code and an index are written and read once, and the nodes are written.
-  Counts counts() override {
-    return count_triangles(sizeof(Aabb) + 2 * sizeof(std::uint64_t) + tree_bytes);
-  }
+  Counts counts() override { return count_triangles(sizeof(Aabb) + 2 * sizeof(std::uint64_t)); }
 };
 
 class Refit final : public Trees {
@@ -157,7 +157,7 @@ class Refit final : public Trees {
     }
   }
 
-  Counts counts() override { return count_triangles(mesh_bytes + tree_bytes); }
+  Counts counts() override { return count_triangles(mesh_bytes); }
 
  private:
   DeviceArray coordinates_;
