@@ -10,8 +10,8 @@ namespace {
 constexpr double shortest_call = 0.05;
 constexpr double longest_call = 0.25;
 
-/// Each world's frames in a piece make a write of their own, and a longer one would be no faster.
-constexpr std::int64_t piece_bytes_per_world = 1 << 20;
+/// Each world of a piece makes a write to each track, and longer writes would be no faster.
+constexpr std::int64_t piece_bytes_per_write = 256 << 10;
 
 template <class Real>
 std::span<Real> reals_in(std::span<char> bytes) {
@@ -54,7 +54,7 @@ bool ChunkRunner::run_chunk(WorldRange worlds) {
     film_.emplace(batch_, layout_.schedule);
   }
 
-  // A full piece is written while the worlds step to the next, which takes no memory until then.
+  // A piece is allocated late and delivered early, so that large ones seldom overlap in memory.
   Piece piece{{worlds}};
   for (std::int64_t frame = 0; frame < layout_.frames; ++frame) {
     if (!advance_to(layout_.schedule.step_of(frame))) {
@@ -119,7 +119,8 @@ bool ChunkRunner::step_to(std::int64_t step) {
 
 Piece ChunkRunner::start_piece(WorldRange worlds, std::int64_t first_frame) const {
   const std::int64_t frame_bytes = worlds.count * layout_.frame_bytes;
-  const std::int64_t bytes = std::min(sizer_.piece_bytes(), worlds.count * piece_bytes_per_world);
+  const std::int64_t writes = worlds.count * std::ssize(layout_.tracks);
+  const std::int64_t bytes = std::min(sizer_.piece_bytes(), writes * piece_bytes_per_write);
   const std::int64_t fitting = bytes / std::max<std::int64_t>(frame_bytes, 1);
   const std::int64_t frames =
       std::min(std::max<std::int64_t>(fitting, 1), layout_.frames - first_frame);

@@ -115,7 +115,7 @@ TEST_P(SweepOn, NeitherChunksNorAStopChangeAByte) {
 }
 
 TEST_F(Sweep, FramesThatPassAPieceOfMemoryLandInPlace) {
-  // 50,001 frames of 26 vertices are 31 MB in double precision, and a piece holds 1 a world.
+  // 50,001 frames of 26 vertices are 31 MB in double precision, and a piece holds 1.
   options.batch.precision = Precision::float64;
   run(parse_scene(cube_scene, "scene.toml",
                   {"cube.modes=0", "simulation.worlds=2", "simulation.gravity=[0, 0, 0]",
