@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <undula/error.hpp>
 
-#include "core/io/replace_file.hpp"
 #include "core/view/encoding.hpp"
 #include "core/view/run_page.hpp"
 
@@ -21,18 +20,16 @@ void require_player() {
   }
 }
 
-void write_page(const std::filesystem::path& path, const PageFacts& facts, std::string_view film,
-                const SummarySample& summary) {
+std::string page_text(const PageFacts& facts, std::string_view film, const SummarySample& summary) {
   require_player();
   const std::filesystem::path name = weakly_canonical(absolute(facts.folder) / "run.json");
-  io::replace_file(
-      path, fmt::format(
-                R"({}{{"format":1,"title":{},"folder":{},"worlds":{},"device":{},)"
-                R"("precision":"{}","notes":{},"summary":{},"film":{}}}{})",
-                page_head, json_text(name.parent_path().filename().string()),
-                json_text(facts.folder.string()), facts.worlds, json_text(facts.device.name),
-                facts.precision == Precision::float32 ? "single" : "double",
-                json_texts(facts.notes), summary.json(), film.empty() ? "null" : film, page_tail));
+  return fmt::format(R"({}{{"format":1,"title":{},"folder":{},"worlds":{},"device":{},)"
+                     R"("precision":"{}","notes":{},"summary":{},"film":{}}}{})",
+                     page_head, json_text(name.parent_path().filename().string()),
+                     json_text(facts.folder.string()), facts.worlds, json_text(facts.device.name),
+                     facts.precision == Precision::float32 ? "single" : "double",
+                     json_texts(facts.notes), summary.json(), film.empty() ? "null" : film,
+                     page_tail);
 }
 
 }  // namespace undula::view

@@ -29,7 +29,6 @@ struct PageFacts {
 void require_player();
 
 /// `film` is Film::json(), or empty. Throws Error.
-void write_page(const std::filesystem::path& path, const PageFacts& facts, std::string_view film,
-                const SummarySample& summary);
+std::string page_text(const PageFacts& facts, std::string_view film, const SummarySample& summary);
 
 }  // namespace undula::view

@@ -59,7 +59,7 @@ Pictures write_view(const ReplayOptions& options, const std::vector<std::int64_t
     }
     replay.end();
   }
-  view::write_page(path, replay.facts(), film.json(), replay.summary());
+  io::replace_file(path, view::page_text(replay.facts(), film.json(), replay.summary()));
   result.files = {path};
   return result;
 }

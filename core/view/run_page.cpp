@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/run/output_file.hpp"
 #include "core/view/film.hpp"
 #include "core/view/page.hpp"
 
@@ -76,8 +77,10 @@ std::string write_run_page(const RunResult& result, std::string_view film) {
     while (std::ssize(filmed) < usual_worlds) {
       filmed.insert(result.first_world + std::ssize(filmed));
     }
-    write_page(result.folder / page_file, facts, film,
-               sample_summary(result.folder, result.scene, filmed));
+    // As one of the run's files, so that resuming or overwriting clears what a kill leaves of it.
+    OutputFile file(result.folder / page_file);
+    file.append(page_text(facts, film, sample_summary(result.folder, result.scene, filmed)));
+    file.finish();
     return warning;
   } catch (const std::exception& error) {
     return fmt::format("the results are whole, but {} is missing: {}", page_file, error.what());

@@ -30,9 +30,12 @@ if(TARGET undula_mpi AND UNDULA_MPIRUN)
 endif()
 undula_add_test(sweep_test SOURCES survival_test.cpp sweep_test.cpp LIBRARIES undula::undula
                 BOTH_BACKENDS)
-add_dependencies(sweep_test undula_cli)
+add_library(undula_kill_at_call MODULE kill_at_call.cpp)
+target_link_libraries(undula_kill_at_call PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(sweep_test undula_cli undula_kill_at_call)
 target_compile_definitions(sweep_test PRIVATE
   UNDULA_PROGRAM="$<TARGET_FILE:undula_cli>"
   UNDULA_EMULATED_PLUGIN="${plugin_file}"
+  UNDULA_KILL_AT_CALL="$<TARGET_FILE:undula_kill_at_call>"
   UNDULA_MPIRUN="${mpirun}"
   UNDULA_RELEASED_RESULTS="${CMAKE_CURRENT_SOURCE_DIR}/released")

@@ -104,6 +104,30 @@ TEST_F(Survival, KillsAtRandomMomentsChangeNoByte) {
   }
 }
 
+TEST_F(Survival, AKillAtAnySyncOrRenamingLeavesNoTrace) {
+  const std::string run = "run scene.toml --chunk 2 --threads 1 --out ";
+  ASSERT_EQ(undula(run + "whole").status, 0);
+  const std::string usual = environment;
+  int kills = 0;
+  for (;; ++kills) {
+    SCOPED_TRACE("call " + std::to_string(kills));
+    fs::remove_all(out);
+    environment += " ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD='" UNDULA_KILL_AT_CALL
+                   "' UNDULA_SPARED_CALLS=" +
+                   std::to_string(kills);
+    const int status = undula(run + "out").status;
+    environment = usual;
+    if (status == 0) {
+      break;
+    }
+    ASSERT_THAT(status, testing::AnyOf(-1, 128 + SIGKILL));  // As the shell passes it on.
+    ASSERT_EQ(undula(run + "out --resume").status, 0);
+    expect_same_results(out, whole);
+    EXPECT_EQ(exists(out / "view.html"), exists(whole / "view.html"));
+  }
+  EXPECT_GE(kills, 2 * std::ssize(contents_of(whole)));  // Each file is synced and renamed.
+}
+
 TEST_F(Survival, ARunKeepsOthersOutAndAKillKeepsItsFinishedChunks) {
   run_whole();
   const pid_t child = start();

@@ -22,7 +22,9 @@ inline void expect_same_results(const std::filesystem::path& folder,
                                 const std::filesystem::path& reference) {
   const auto found = results_in(folder);
   const auto expected = results_in(reference);
-  EXPECT_EQ(found.size(), expected.size());
+  for (const auto& [name, bytes] : found) {
+    EXPECT_TRUE(expected.contains(name)) << name << " is left over";
+  }
   for (const auto& [name, bytes] : expected) {
     EXPECT_TRUE(found.contains(name) && found.at(name) == bytes) << name << " differs";
   }
