@@ -20,6 +20,11 @@ foreach(behaviour IN ITEMS
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/gpu_check_test.sh ${behaviour})
 endforeach()
 
+foreach(behaviour IN ITEMS names_a_failed_test_with_its_output ends_like_a_log_without_tests)
+  add_test(NAME Failures.${behaviour}
+           COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/failures_test.sh ${behaviour})
+endforeach()
+
 if(UNDULA_HAVE_CUDA AND UNDULA_BUILD_BENCH)
   add_test(NAME SlowGpuCheck.bundle_works_in_a_bare_folder
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/bundle_test.sh ${PROJECT_BINARY_DIR})
