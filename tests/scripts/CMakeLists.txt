@@ -15,6 +15,7 @@ foreach(behaviour IN ITEMS
         fails_when_the_sanitizer_refuses_the_device
         fails_without_the_sanitizer
         stops_a_phase_that_hangs
+        keeps_the_output_of_shards_that_are_signalled_twice
         uses_the_bundled_c_library_only_on_an_older_system)
   add_test(NAME GpuCheck.${behaviour}
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/gpu_check_test.sh ${behaviour})

@@ -99,6 +99,22 @@ stops_a_phase_that_hangs() {
   expect '^Result: +NOT PASSED' '^conformance +TIMEOUT' 'RUN +\] Stuck'
 }
 
+keeps_the_output_of_shards_that_are_signalled_twice() {
+  # The program gives the first signal, and the `cat` that prints its output gives the second.
+  cat >"$bundle/launch" <<'END'
+#!/bin/sh
+echo Stuck && kill $PPID
+END
+  cat >"$work/path/cat" <<'END'
+#!/bin/sh
+kill $PPID $$ && exec /bin/cat "$@"
+END
+  chmod +x "$work/path/cat"
+  local output status=0
+  output=$("$bundle/shards" '*' program:1) || status=$?
+  [[ $status == 143 && $output == Stuck ]]
+}
+
 uses_the_bundled_c_library_only_on_an_older_system() {
   echo 'glibc 2.4' >"$bundle/lib/glibc/version"
   run_expecting 0
