@@ -70,7 +70,8 @@ def test_a_world_that_fails_terminates_alone_and_starts_again(backend):
 def test_gymnasiums_vector_wrappers_count_its_episodes():
     envs = gymnasium.make_vec(ID, num_envs=2, max_episode_steps=2, **SMALL)
     envs = DictInfoToList(RecordEpisodeStatistics(NormalizeObservation(envs)))
-    envs.reset()
+    envs.reset(seed=0)
+    envs.action_space.seed(0)
     steps = [envs.step(envs.action_space.sample()) for _ in range(5)]
     assert ["episode" in step[4][0] for step in steps] == [False, True, False, False, True]
     assert_allclose(steps[4][4][1]["episode"]["r"], steps[3][1][1] + steps[4][1][1])
