@@ -1,7 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/hosts.cmake)
 
 undula_add_test(c_api_test
-  SOURCES batch_test.cpp errors_test.cpp resources_test.cpp scenes_test.cpp services_test.cpp
+  SOURCES batch_test.cpp errors_test.cpp host_memory.cpp resources_test.cpp scenes_test.cpp
+          services_test.cpp
   LIBRARIES undula::undula ${CMAKE_DL_LIBS}
   BOTH_BACKENDS)
 

@@ -1,71 +1,16 @@
 // Threads, leaks and allocations.
 
-#include <malloc.h>
-
-#include <atomic>
+#include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <thread>
 
 #include <undula/batch.hpp>
 
 #include "tests/c_api/fixture.hpp"
+#include "tests/c_api/host_memory.hpp"
 #include "tests/cuda_emulator/counters.hpp"
 #include "tests/cuda_emulator/plugin_function.hpp"
-
-namespace {
-
-/// Calls of the C allocator by any thread and library, which `new` ends in too.
-std::atomic<std::int64_t> host_allocations;
-
-}  // namespace
-
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the runtimes' names.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-extern "C" {
-std::size_t __sanitizer_get_current_allocated_bytes();
-
-void __sanitizer_malloc_hook(const volatile void*, std::size_t) {
-  host_allocations.fetch_add(1, std::memory_order_relaxed);
-}
-}
-
-static std::int64_t host_bytes() {
-  return static_cast<std::int64_t>(__sanitizer_get_current_allocated_bytes());
-}
-#else
-extern "C" {
-void* __libc_malloc(std::size_t);
-void* __libc_calloc(std::size_t, std::size_t);
-void* __libc_realloc(void*, std::size_t);
-void* __libc_memalign(std::size_t, std::size_t);
-
-void* malloc(std::size_t size) noexcept {
-  ++host_allocations;
-  return __libc_malloc(size);
-}
-
-void* calloc(std::size_t count, std::size_t size) noexcept {
-  ++host_allocations;
-  return __libc_calloc(count, size);
-}
-
-void* realloc(void* block, std::size_t size) noexcept {
-  ++host_allocations;
-  return __libc_realloc(block, size);
-}
-
-void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
-  ++host_allocations;
-  return __libc_memalign(alignment, size);
-}
-}
-
-static std::int64_t host_bytes() {
-  const struct mallinfo2 info = mallinfo2();
-  return static_cast<std::int64_t>(info.uordblks + info.hblkhd);
-}
-#endif
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace undula::test {
 namespace {
@@ -82,6 +27,30 @@ std::int64_t emulator_stalls() {
   const char* plugin = named != nullptr ? named : "";
   return UNDULA_PLUGIN_FUNCTION(plugin, undula_emulator_allocations)() +
          UNDULA_PLUGIN_FUNCTION(plugin, undula_emulator_host_waits)();
+}
+
+TEST(HostMemory, CountsABlockUntilItIsFreed) {
+  const std::function<void*()> ways[] = {[] { return std::malloc(100); },
+                                         [] { return std::calloc(25, 4); },
+                                         [] { return std::realloc(std::malloc(10), 100); },
+                                         [] { return std::realloc(std::malloc(1000), 100); },
+                                         [] { return std::aligned_alloc(64, 128); },
+                                         [] {
+                                           void* block = nullptr;
+                                           return posix_memalign(&block, 64, 100) == 0 ? block
+                                                                                       : nullptr;
+                                         }};
+  for (const auto& allocate : ways) {
+    const std::int64_t before = host_bytes();
+    void* block = allocate();
+    const std::int64_t held = host_bytes() - before;
+    std::free(block);
+    const std::int64_t left = host_bytes() - before;
+    SCOPED_TRACE(&allocate - ways);
+    EXPECT_GE(held, 100);
+    EXPECT_LT(held, 300);
+    EXPECT_EQ(left, 0);
+  }
 }
 
 TEST_P(CResources, TwoThreadsStepTwoBatchesAsIfAlone) {
@@ -136,7 +105,7 @@ TEST_P(CResources, AThousandCyclesLeakNothing) {
     return GetParam() == "cuda" ? Batch(rigid, {.backend = BackendKind::cuda}).fitting_worlds() : 0;
   };
   for (int number = 0; number < 26; ++number) {
-    cycle(number);  // Fills the mode cache and the allocator's own.
+    cycle(number);  // Fills the mode cache.
   }
   const std::int64_t room = room_on_device();
   const std::int64_t threads = entries_of("/proc/self/task");
@@ -146,8 +115,8 @@ TEST_P(CResources, AThousandCyclesLeakNothing) {
   for (int number = 0; number < cycles; ++number) {
     cycle(number);
   }
-  // The allocator's smallest block is 32 bytes, and the blocks that it caches count as used.
-  EXPECT_LT(host_bytes() - bytes, 32 * cycles);
+  // A block holds at least 24 bytes, so this shows one that is lost in the rarest kind of cycle.
+  EXPECT_LT(host_bytes() - bytes, 24 * cycles / 50);
   EXPECT_EQ(entries_of("/proc/self/fd"), files);
   // A thread that has been joined may stay listed for a moment.
   EXPECT_LE(entries_of("/proc/self/task"), threads + 1);
@@ -165,15 +134,15 @@ TEST_P(CResources, AStepAllocatesNothing) {
     SCOPED_TRACE(&scene - scenes);
     undula_batch_options given = options();
     given.threads = 2;
-    const std::int64_t at_start = host_allocations;
+    const std::int64_t at_start = host_allocations();
     const CBatch batch = start(scene, given);
-    ASSERT_GT(host_allocations, at_start);
+    ASSERT_GT(host_allocations(), at_start);
     CBuffer view;
     ASSERT_OK(undula_batch_view(batch, UNDULA_POSITION, 0, view.out()));
 
     // The emulator allocates on the host as it runs a kernel, so there the device is watched.
     const auto count = [&]() -> std::int64_t {
-      return GetParam() == "cpu" ? host_allocations.load() : emulator_stalls();
+      return GetParam() == "cpu" ? host_allocations() : emulator_stalls();
     };
     const std::int64_t before = count();
     const undula_status status = undula_batch_step(batch, 1) | undula_batch_step(batch, 2);
